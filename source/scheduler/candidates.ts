@@ -43,7 +43,7 @@ export class Candidates {
 		for (let word = sieved.nextWord(0); word < sieved.words; word = sieved.nextWord(word + 1)) {
 			for (let bits = sieved.bits(word); bits !== 0 && wanted > 0; bits &= bits - 1) {
 				const host = lowestMember(word, bits);
-				const room = (slots ? slots[host] : view.room(part, host)) | 0;
+				const room = (slots ? slots[host] : view.room(part, host, least)) | 0;
 				if (room < least) continue;
 				let length = 1;
 				if (slots) {

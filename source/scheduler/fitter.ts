@@ -9,7 +9,7 @@ import type {Placer} from './placer.js';
 import type {Plan} from './plan.js';
 import {Level} from './pool.js';
 import {sumUsableRoom, usableRoom} from './tally.js';
-import {totalTasks} from './task-counts.js';
+import {largestShare, smallestShare, totalTasks} from './task-counts.js';
 import type {Tracer} from './tracer.js';
 import {noCaps, View} from './view.js';
 
@@ -179,11 +179,13 @@ export class Fitter {
 		if (isKnown && (jobClass.roomBound < tasks || !mayRecount)) return jobClass.roomBound >= tasks;
 		const view = this.viewNow(jobClass, false);
 		let bound = returns.reaches(jobClass.returnsSeen) ? jobClass.roomBound : Infinity;
+		const least = smallestShare(part, tasks);
+		const most = largestShare(part, tasks);
 		for (let seen = jobClass.returnsSeen; seen < returns.count && bound < tasks; seen++) {
 			const {ranges} = returns.at(seen);
 			for (let at = 0; at < ranges.length; at += RANGE) {
 				for (let host = ranges[at], end = host + ranges[at + 1]; host < end; host++) {
-					if (hasBit(part.eligible, host)) bound += usableRoom(part, tasks, view, host);
+					if (hasBit(part.eligible, host)) bound += usableRoom(part, least, most, view, host);
 				}
 			}
 		}

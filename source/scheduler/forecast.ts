@@ -2,7 +2,7 @@ import type {Placement} from '../model/placement.js';
 import type {Bitset} from './bitset.js';
 import type {Cluster, LeaseListener} from './cluster.js';
 import type {Holds} from './holds.js';
-import type {Choice, JobClass} from './job-class.js';
+import {type Choice, type JobClass, restsOnItsHosts} from './job-class.js';
 import type {Lease} from './lease.js';
 import {Ledger} from './ledger.js';
 import type {Placer} from './placer.js';
@@ -18,6 +18,8 @@ export class Forecast implements LeaseListener {
 	/** Every lease that is due back by this time has been given back. */
 	time = -Infinity;
 	readonly view: View;
+	/** What the last search found, for as long as it would find the same. */
+	found?: Placement;
 	private readonly cluster: Cluster;
 	private readonly placer: Placer;
 	private readonly holds: Holds;
@@ -28,8 +30,9 @@ export class Forecast implements LeaseListener {
 	/** What the tallies count, while they can be mended. */
 	private subject?: JobClass;
 	private subjectEpoch = 0;
-	/** What was found for it, until a lease comes or goes. */
-	private found?: Placement;
+	/** Whether only the hosts that count for it decide where and when it fits. */
+	private isLocal = false;
+	/** The subject fits at no time from this up to `time`. */
 	private foundFrom = 0;
 
 	constructor(cluster: Cluster, placer: Placer, holds: Holds) {
@@ -42,13 +45,15 @@ export class Forecast implements LeaseListener {
 	}
 
 	taken(lease: Lease): void {
-		this.found = undefined;
-		if (lease.plannedEnd > this.time) this.take(lease);
+		const matters = lease.plannedEnd > this.time && this.take(lease);
+		if (matters || !this.isLocal) this.found = undefined;
 	}
 
 	given(lease: Lease): void {
-		this.found = undefined;
-		if (lease.plannedEnd > this.time) this.give(lease);
+		// One that was due back at this very time changes nothing here, but the job may now fit a moment sooner.
+		const matters =
+			lease.plannedEnd > this.time ? this.give(lease) : lease.plannedEnd === this.time && this.mend(lease.ranges);
+		if (matters || !this.isLocal) this.found = undefined;
 	}
 
 	/** Moves to the first time from `notBefore` up to `before` at which the job's minimum can be placed, and places it. */
@@ -94,7 +99,7 @@ export class Forecast implements LeaseListener {
 			placement = this.place(jobClass);
 		}
 		this.found = placement;
-		this.foundFrom = notBefore;
+		this.foundFrom = this.time > notBefore && this.isLocal ? -Infinity : notBefore;
 		return placement;
 	}
 
@@ -156,24 +161,28 @@ export class Forecast implements LeaseListener {
 		while (leases.previousTime > time) this.take(leases.previous());
 	}
 
-	private take(lease: Lease): void {
+	private take(lease: Lease): boolean {
 		this.ledger.take(lease);
-		this.mend(lease.ranges);
+		return this.mend(lease.ranges);
 	}
 
-	private give(lease: Lease): void {
+	private give(lease: Lease): boolean {
 		this.ledger.give(lease);
-		this.mend(lease.ranges);
+		return this.mend(lease.ranges);
 	}
 
-	private mend(ranges: ArrayLike<number>): void {
-		for (const tallies of this.tallies) for (const tally of tallies) tally.mend(ranges, this.view);
+	/** Returns whether any of these hosts counts for the subject, or did. */
+	private mend(ranges: ArrayLike<number>): boolean {
+		let matters = false;
+		for (const tallies of this.tallies) for (const tally of tallies) matters = tally.mend(ranges, this.view) || matters;
+		return matters;
 	}
 
 	private countTallies(jobClass: JobClass): void {
 		const newTally = () => this.spareTallies.pop() ?? new Tally(this.cluster.resources.hosts.count);
 		this.tallies = jobClass.choices.map(choice => this.recount(choice, choice.option.parts.map(newTally)));
 		this.subject = jobClass;
+		this.isLocal = restsOnItsHosts(jobClass);
 		this.subjectEpoch = this.cluster.epoch;
 	}
 

@@ -12,6 +12,8 @@ export class Holds {
 	private firstFrom = 0;
 	/** In order of time. */
 	private ends: {time: number; ranges: ArrayLike<number>}[] = [];
+	/** What the pools hold, if that is one reservation. The next round often makes it again. */
+	private lone?: Placement;
 
 	constructor(resources: Resources) {
 		this.resources = resources;
@@ -19,15 +21,16 @@ export class Holds {
 	}
 
 	clear(): void {
-		for (const pool of this.resources.pools.values()) pool.holds.clear();
-		this.unspent.set(this.resources.everyHost);
-		this.ends = [];
 		this.isEmpty = true;
 	}
 
-	/** Reserves a placement that was made in `view`, for that view's time. */
-	add(placement: Placement, {from, length, level}: View): void {
+	/** Reserves a placement for the time of `view`. It `stands` if its hosts there are as they were when it was made. */
+	add(placement: Placement, {from, length, level}: View, stands: boolean): void {
 		const {resources, isEmpty} = this;
+		this.isEmpty = false;
+		if (isEmpty && stands && placement === this.lone) return;
+		if (isEmpty) this.forget();
+		this.lone = isEmpty ? placement : undefined;
 		resources.forEachShare(placement, (pool, host, amount, duration) => {
 			const slack = pool.holds.add(host, from, from + Math.min(length, duration), amount, pool.levels[level][host]);
 			if (isEmpty && slack <= 0 && pool === resources.slots) setBit(this.unspent, host, false);
@@ -36,7 +39,6 @@ export class Holds {
 		for (const needs of placement.needs)
 			for (const {duration} of needs) if (duration < length) this.addEnd(from + duration, placement);
 		if (isEmpty) this.firstFrom = from;
-		this.isEmpty = false;
 	}
 
 	remove(placement: Placement, from: number, length: number): void {
@@ -44,6 +46,7 @@ export class Holds {
 			pool.holds.remove(host, from, from + Math.min(length, duration), amount);
 		});
 		this.unspent.set(this.resources.everyHost);
+		this.lone = undefined;
 	}
 
 	/** A job has started, and leaves less slack wherever it outlasts the beginning of a hold. */
@@ -59,12 +62,19 @@ export class Holds {
 	}
 
 	nextEnd(after: number): number {
-		return this.ends[this.endsAfter(after)]?.time ?? Infinity;
+		return this.isEmpty ? Infinity : (this.ends[this.endsAfter(after)]?.time ?? Infinity);
 	}
 
 	/** The host ranges of the holds that end at `time`. */
 	endingAt(time: number): ArrayLike<number>[] {
+		if (this.isEmpty) return [];
 		return this.ends.slice(this.endsAfter(time - 1), this.endsAfter(time)).map(end => end.ranges);
+	}
+
+	private forget(): void {
+		for (const pool of this.resources.pools.values()) pool.holds.clear();
+		this.unspent.set(this.resources.everyHost);
+		this.ends = [];
 	}
 
 	private addEnd(time: number, {ranges}: Placement): void {

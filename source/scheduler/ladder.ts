@@ -1,23 +1,28 @@
-import {type Bitset, emptyBitset} from './bitset.js';
+import type {Bitset} from './bitset.js';
 
 const MOST_RUNGS = 12;
 
 /** For each power of two, the hosts that have at least that much of a resource: a search need not read the others. */
 export class Ladder {
 	private readonly amounts: Float64Array;
-	/** The lowest rung stands for 2 to this power. */
-	private readonly shift: number;
+	/** Takes an amount to the scale on which the lowest rung stands for 1. */
+	private readonly scale: number;
+	/** The rungs, lowest first, in one array. */
+	private readonly words: Int32Array;
 	private readonly rungs: Bitset[];
 	/** By host: how many rungs it reaches. */
 	private readonly heights: Uint8Array;
 
 	constructor(amounts: Float64Array, totals: Float64Array) {
-		const bits = bitLength(totals.reduce((most, total) => Math.max(most, total), 1));
+		const bits = Math.floor(Math.log2(totals.reduce((most, total) => Math.max(most, total), 1))) + 1;
+		const count = Math.min(bits, MOST_RUNGS);
+		const width = (amounts.length + 31) >> 5;
 		this.amounts = amounts;
-		this.shift = Math.max(0, bits - MOST_RUNGS);
-		this.rungs = Array.from({length: bits - this.shift}, () => emptyBitset(amounts.length));
+		this.scale = 2 ** (count - bits);
+		this.words = new Int32Array(count * width);
+		this.rungs = Array.from({length: count}, (_, rung) => this.words.subarray(rung * width, (rung + 1) * width));
 		this.heights = new Uint8Array(amounts.length);
-		for (let host = 0; host < amounts.length; host++) this.update(host);
+		this.update(0, amounts.length);
 	}
 
 	/** Every host with this much, and some with over half of it. Undefined for too little to tell hosts apart by. */
@@ -26,23 +31,22 @@ export class Ladder {
 		return height === 0 ? undefined : this.rungs[height - 1];
 	}
 
-	/** The host's amount has changed. */
-	update(host: number): void {
-		const {rungs} = this;
-		const height = this.heightOf(this.amounts[host]);
-		const old = this.heights[host];
-		if (height === old) return;
-		const top = Math.max(height, old);
-		for (let rung = height + old - top; rung < top; rung++) rungs[rung][host >> 5] ^= 1 << host;
-		this.heights[host] = height;
+	/** The amounts of these hosts have changed. */
+	update(from: number, to: number): void {
+		const {amounts, heights, words} = this;
+		const width = (amounts.length + 31) >> 5;
+		for (let host = from; host < to; host++) {
+			const height = this.heightOf(amounts[host]);
+			const old = heights[host];
+			const top = height > old ? height : old;
+			for (let rung = height + old - top; rung < top; rung++) words[rung * width + (host >> 5)] ^= 1 << host;
+			heights[host] = height;
+		}
 	}
 
 	private heightOf(amount: number): number {
-		const height = bitLength(amount) - this.shift;
-		return height < 0 ? 0 : Math.min(height, this.rungs.length);
+		const scaled = amount * this.scale;
+		const {length} = this.rungs;
+		return scaled < 1 ? 0 : scaled < 1 << length ? 32 - Math.clz32(scaled) : length;
 	}
-}
-
-function bitLength(amount: number): number {
-	return amount < 1 ? 0 : amount < 0x7fffffff ? 32 - Math.clz32(amount) : 31;
 }

@@ -1,8 +1,8 @@
 import {RANGE, slotsOnly} from '../model/placement.js';
 import {type Bitset, bitsetOf} from './bitset.js';
 import type {Lease} from './lease.js';
-import type {Level, Pool} from './pool.js';
-import type {Resources} from './resources.js';
+import type {Level} from './pool.js';
+import type {Resources, StretchVisitor} from './resources.js';
 
 const LOG_SIZE = 256;
 
@@ -31,8 +31,8 @@ export class Ledger {
 	readonly vacant: Bitset;
 	private readonly resources: Resources;
 	private readonly slots: Float64Array;
-	private readonly takeAmount: (pool: Pool, host: number, amount: number) => void;
-	private readonly giveAmount: (pool: Pool, host: number, amount: number) => void;
+	private readonly takeAmount: StretchVisitor;
+	private readonly giveAmount: StretchVisitor;
 
 	/** Starts with what level `from` has now. */
 	constructor(resources: Resources, level: Level, from: Level) {
@@ -44,24 +44,18 @@ export class Ledger {
 		this.resources = resources;
 		this.slots = resources.slots.levels[level];
 		this.vacant = bitsetOf(this.slots.length, host => this.slots[host] > 0);
-		this.takeAmount = (pool, host, amount) => {
-			pool.levels[level][host] -= amount;
-			pool.ladders[level]?.update(host);
-		};
-		this.giveAmount = (pool, host, amount) => {
-			pool.levels[level][host] += amount;
-			pool.ladders[level]?.update(host);
-		};
+		this.takeAmount = (pool, first, end, amount) => pool.add(level, first, end, -amount);
+		this.giveAmount = (pool, first, end, amount) => pool.add(level, first, end, amount);
 	}
 
 	take(lease: Lease): void {
 		if (lease.tasks > 0) this.addSlots(lease.ranges, -1);
-		if (lease.needs !== slotsOnly) this.resources.forEachAmount(lease, this.takeAmount);
+		if (lease.needs !== slotsOnly) this.resources.forEachStretch(lease, this.takeAmount);
 	}
 
 	give(lease: Lease): void {
 		if (lease.tasks > 0) this.addSlots(lease.ranges, 1);
-		if (lease.needs !== slotsOnly) this.resources.forEachAmount(lease, this.giveAmount);
+		if (lease.needs !== slotsOnly) this.resources.forEachStretch(lease, this.giveAmount);
 	}
 
 	private addSlots(ranges: ArrayLike<number>, sign: number): void {
@@ -75,11 +69,11 @@ export class Ledger {
 				for (const stop = Math.min(end, (word + 1) << 5); host < stop; host++) {
 					const free = slots[host] + change;
 					slots[host] = free;
-					ladder?.update(host);
 					bits = free > 0 ? bits | (1 << host) : bits & ~(1 << host);
 				}
 				vacant[word] = bits;
 			}
+			ladder?.update(ranges[at], ranges[at] + ranges[at + 1]);
 		}
 	}
 }

@@ -86,7 +86,7 @@ export class Plan {
 	add(reservation: Reservation): void {
 		const {from, until, tasks, placement} = reservation;
 		this.profile.reserve(from, until, tasks);
-		if (placement) this.holds.add(placement, this.hostForecast().viewAt(from, until - from));
+		if (placement) this.hold(placement, from, until);
 		if (this.reservations.length === 0) this.reservations = [reservation];
 		else this.reservations.push(reservation);
 	}
@@ -117,9 +117,15 @@ export class Plan {
 		return demand.plain && !this.alwaysHoldsHosts && !kind.barrier?.touches(from, from + limit);
 	}
 
+	private hold(placement: Placement, from: number, until: number): void {
+		const forecast = this.hostForecast();
+		const view = forecast.viewAt(from, until - from);
+		this.holds.add(placement, view, placement === forecast.found);
+	}
+
 	private clearHolds(): void {
 		this.holds.clear();
-		this.searched = [];
+		if (this.searched.length > 0) this.searched = [];
 	}
 
 	/** Room only shrinks in a round, so a job fits no sooner than one that asked for no more. */

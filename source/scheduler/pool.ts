@@ -37,6 +37,12 @@ export class Pool {
 		return this.ladders[level];
 	}
 
+	add(level: Level, from: number, to: number, amount: number): void {
+		const amounts = this.levels[level];
+		for (let host = from; host < to; host++) amounts[host] += amount;
+		this.ladders[level]?.update(from, to);
+	}
+
 	get total(): Float64Array {
 		return this.levels[Level.Total];
 	}

@@ -5,6 +5,7 @@ import {type Bitset, bitsetOf} from './bitset.js';
 import {Pool} from './pool.js';
 
 export type AmountVisitor = (pool: Pool, host: number, amount: number, duration: number) => void;
+export type StretchVisitor = (pool: Pool, from: number, to: number, amount: number, duration: number) => void;
 
 /** What a site has: its hosts, and a pool for each resource. */
 export class Resources {
@@ -56,22 +57,28 @@ export class Resources {
 		return [...this.pools.values()].filter(pool => pool.declared);
 	}
 
-	/** Visits what a placement takes other than slots. */
-	forEachAmount({ranges, needs}: Placement, visit: AmountVisitor): void {
+	/** Visits what a placement takes other than slots, by neighbouring hosts that each give the same amount. */
+	forEachStretch({ranges, needs}: Placement, visit: StretchVisitor): void {
 		for (let part = 0; part < needs.length; part++) {
 			for (const need of needs[part]) {
 				const pool = this.pool(need.resource);
-				let isFirst = true;
 				for (let at = 0; at < ranges.length; at += RANGE) {
 					if (ranges[at + 3] !== part) continue;
-					for (let host = ranges[at], end = host + ranges[at + 1]; host < end; host++) {
-						const amount = amountOn(need, ranges[at + 2], isFirst);
-						if (amount > 0) visit(pool, pool.shared ? 0 : host, amount, need.duration);
-						isFirst = false;
-					}
+					const hosts = need.per === 'job' ? 1 : ranges[at + 1];
+					const amount = amountOn(need, ranges[at + 2], true);
+					if (pool.shared) visit(pool, 0, 1, amount * hosts, need.duration);
+					else visit(pool, ranges[at], ranges[at] + hosts, amount, need.duration);
+					if (need.per === 'job') break;
 				}
 			}
 		}
+	}
+
+	/** The same, host by host. */
+	forEachAmount(placement: Placement, visit: AmountVisitor): void {
+		this.forEachStretch(placement, (pool, from, to, amount, duration) => {
+			for (let host = from; host < to && amount > 0; host++) visit(pool, host, amount, duration);
+		});
 	}
 
 	/** Visits all that a placement takes. */

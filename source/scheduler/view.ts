@@ -70,19 +70,19 @@ export class View {
 		return isPlain ? this.slots.levels[this.level] : undefined;
 	}
 
-	/** How many of a part's tasks a host has room for. */
-	room(part: Part, host: number): number {
+	/** How many of a part's tasks a host has room for; 0 if that is fewer than `least`. */
+	room(part: Part, host: number, least = 1): number {
 		const {hostNeeds} = part;
-		let room = this.available(this.slots, host, Infinity);
-		if (part.isExclusive && room < this.slots.total[host]) return 0;
+		let room = this.available(this.slots, host, Infinity) | 0;
+		if (room < least || (part.isExclusive && room < this.slots.total[host])) return 0;
 		if (this.caps.length > 0) room = Math.min(room, this.roomUnderCaps(part, host));
-		for (let index = 0; index < hostNeeds.length && room > 0; index++) {
+		for (let index = 0; index < hostNeeds.length && room >= least; index++) {
 			const need = hostNeeds[index];
 			const available = this.availableFor(need, host);
 			if (available < need.amount) return 0;
-			if (need.per === 'task' && available < need.amount * room) room = Math.floor(available / need.amount);
+			if (need.per === 'task' && available < need.amount * room) room = (available / need.amount) | 0;
 		}
-		return room;
+		return room < least ? 0 : room;
 	}
 
 	/** The most hosts that the caps let a part spread over. */
