@@ -10,6 +10,13 @@ const MAX_PROFILES = 1_500_000;
 const columnNames = Object.keys(jobColumns) as (keyof JobColumns)[];
 
 const profileKeys = Object.keys(defaultProfile) as (keyof JobProfile)[];
+const profileDefaults = Object.values(defaultProfile);
+
+function withDefaults(fields: Partial<JobProfile>): JobProfile {
+	const profile: Record<string, unknown> = {...defaultProfile};
+	for (const key of profileKeys) profile[key] = fields[key] ?? profile[key];
+	return profile as unknown as JobProfile;
+}
 
 /** Profiles are found by their fields in turn, which spares making a key for each job. */
 interface ProfileNode {
@@ -90,21 +97,19 @@ export class JobBuilder {
 		return index;
 	}
 
-	/** The value of the `profile` column for these fields, with `overrides` laid over them. */
-	profile(fields: Partial<JobProfile>, overrides: Partial<JobProfile> = {}): number {
-		const fieldAt = (key: keyof JobProfile) => (key in overrides ? overrides : fields)[key] ?? defaultProfile[key];
+	/** The value of the `profile` column for these fields. */
+	profile(fields: Partial<JobProfile>): number {
 		let node = this.profileIndex;
-		for (const key of profileKeys) {
-			const value = fieldAt(key);
-			if (value === defaultProfile[key]) continue;
-			node = childOf(childOf(node, key), value);
+		for (let at = 0; at < profileKeys.length; at++) {
+			const value = fields[profileKeys[at]];
+			if (value === undefined || value === profileDefaults[at]) continue;
+			node = childOf(childOf(node, at), value);
 		}
 		if (node.index === undefined && this.profiles.length === MAX_PROFILES) {
 			const what = 'jobs that differ in owner, queue, request, command or dependency';
 			throw new InputError(`more than ${formatCount(MAX_PROFILES)} ${what}, which is the limit`);
 		}
-		node.index ??=
-			this.profiles.push(Object.fromEntries(profileKeys.map(key => [key, fieldAt(key)])) as unknown as JobProfile) - 1;
+		node.index ??= this.profiles.push(withDefaults(fields)) - 1;
 		return node.index;
 	}
 

@@ -38,7 +38,7 @@ export class Ladder {
 		for (let host = from; host < to; host++) {
 			const height = this.heightOf(amounts[host]);
 			const old = heights[host];
-			const top = height > old ? height : old;
+			const top = Math.max(height, old);
 			for (let rung = height + old - top; rung < top; rung++) words[rung * width + (host >> 5)] ^= 1 << host;
 			heights[host] = height;
 		}

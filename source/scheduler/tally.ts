@@ -9,8 +9,7 @@ import type {View} from './view.js';
  * to the tasks, no placement exists.
  */
 export function usableRoom(part: Part, least: number, most: number, view: View, host: number): number {
-	const room = view.room(part, host, least);
-	return room < most ? room : most;
+	return Math.min(view.room(part, host, least), most);
 }
 
 /** Adds up `usableRoom` over the hosts, stopping once it comes to `enough`. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import {InputError} from '../../model/errors.js';
 import {type JobBuilder, MAX_JOBS, MAX_TASKS} from '../../model/job-builder.js';
-import {endings} from '../../model/jobs.js';
+import {endings, type JobProfile} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
 import {quoted} from '../../model/text.js';
 import {formatCount, parseDuration} from '../../model/units.js';
@@ -153,8 +153,25 @@ export function addJob(builder: JobBuilder, entry: JobEntry & {id: string}, site
 	const queue = entry.queue ?? (site && (site.queues[0]?.name ?? 'normal'));
 	const indices = array && expandIndices(array.runs, MAX_JOBS - builder.count);
 	const throttle = array && (entry.throttle ?? array.throttle);
-	const own = {queue, throttle, loggedReason: recorded?.reason, ...hostBounds(hosts)};
-	const profile = builder.profile(entry, own);
+	const {user, account, priority, launch, command, qos, depends, hold, exclusive} = entry;
+	const {minHosts, maxHosts} = hostBounds(hosts);
+	const profile = builder.profile({
+		user,
+		account,
+		queue,
+		priority,
+		request,
+		launch,
+		command,
+		qos,
+		depends,
+		throttle,
+		hold,
+		exclusive,
+		minHosts,
+		maxHosts,
+		loggedReason: recorded?.reason,
+	} satisfies Record<keyof JobProfile, unknown>);
 	const row = builder.add(
 		builder.id(entry.id),
 		profile,

@@ -150,7 +150,7 @@ const MOST_REMEMBERED = 4096;
 
 /**
  * Does what `validate(mapping(shape), entry)` does, for the entries of a long list: each key's schema reads each of its
- * values once. An entry with a fault goes the long way, for the message.
+ * values once, or is compiled if they are many. An entry with a fault goes the long way, for the message.
  */
 export function entryValidator<Shape extends Record<string, z.ZodType>>(shape: Shape, listName: string) {
 	const schema = mapping(shape);
@@ -160,7 +160,7 @@ export function entryValidator<Shape extends Record<string, z.ZodType>>(shape: S
 	const defaults = Object.fromEntries(absent.map(({key, data}) => [key, data]));
 	return (entry: unknown): z.output<typeof schema> => {
 		if (!entry || typeof entry !== 'object') return validate(schema, entry, `each entry of ${listName}`);
-		const read: Record<string, unknown> = Object.create(defaults);
+		const read: Record<string, unknown> = {...defaults};
 		for (const key in entry) {
 			const given = (entry as Record<string, unknown>)[key];
 			const reader = readers.get(key);
@@ -168,7 +168,7 @@ export function entryValidator<Shape extends Record<string, z.ZodType>>(shape: S
 			let value = repeats ? reader.known.get(given) : undefined;
 			if (reader && value === undefined) {
 				value = reader.own.safeParse(given).data;
-				if (repeats) reader.known.set(given, value);
+				if (repeats && reader.known.set(given, value).size === MOST_REMEMBERED) reader.own = z.compile(reader.own);
 			}
 			if (value === undefined) return validate(schema, entry);
 			read[key] = value;
