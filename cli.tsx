@@ -1,22 +1,25 @@
 #!/usr/bin/env node
-import {isatty} from 'node:tty';
 import {inspect} from 'node:util';
 import manifest from './package.json' with {type: 'json'};
 import {parseCommandLine} from './source/commands/command-line.js';
+import {commandHelp, programHelp} from './source/commands/help.js';
 import {clearProgress, showActivity} from './source/commands/progress.js';
 import {fileError} from './source/formats/file-errors.js';
 import {InputError} from './source/model/errors.js';
 import {printable} from './source/model/text.js';
 
+function hasTerminal(): boolean {
+	// Loaded only here, as it brings all of Node's networking with it.
+	const {isatty} = process.getBuiltinModule('node:tty');
+	return isatty(0) && isatty(1);
+}
+
 async function main(): Promise<number> {
-	const line = parseCommandLine(process.argv.slice(2), isatty(0) && isatty(1));
-	if (isatty(2)) showActivity();
+	const line = parseCommandLine(process.argv.slice(2), hasTerminal);
+	showActivity();
 	if (line.kind === 'call') return (await line.command.load()).default(line.call);
-	if (line.kind === 'version') console.log(manifest.version);
-	else {
-		const {commandHelp, programHelp} = await import('./source/commands/help.js');
-		console.log(line.command ? commandHelp(line.command) : programHelp(manifest.description));
-	}
+	if (line.kind === 'version') process.stdout.write(`${manifest.version}\n`);
+	else process.stdout.write(`${line.command ? commandHelp(line.command) : programHelp(manifest.description)}\n`);
 	return 0;
 }
 

@@ -1,4 +1,5 @@
 // Bundler plugins that keep a short run short: most of one is Node finding and compiling modules.
+import {readFile} from 'node:fs/promises';
 import {isBuiltin} from 'node:module';
 import {resolve} from 'node:path';
 
@@ -7,21 +8,32 @@ export const plainBuiltins = {
 	name: 'plain-builtins',
 	setup(bundler) {
 		bundler.onResolve({filter: /^(node:|[a-z_]+$)/}, ({path, kind}) =>
-			isBuiltin(path) && kind !== 'dynamic-import' ? {path, namespace: 'builtin'} : undefined,
+			isBuiltin(path) && kind !== 'dynamic-import' ? {path, namespace: kind, sideEffects: false} : undefined,
 		);
-		bundler.onLoad({filter: /./, namespace: 'builtin'}, ({path}) => ({
-			contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+		const builtin = path => `process.getBuiltinModule(${JSON.stringify(path)})`;
+		bundler.onLoad({filter: /./, namespace: 'require-call'}, ({path}) => ({
+			contents: `module.exports = ${builtin(path)};`,
 		}));
+		bundler.onLoad({filter: /./, namespace: 'import-statement'}, ({path}) => {
+			const names = Object.keys(process.getBuiltinModule(path));
+			const named = names.map(name => `export const ${name} = /* @__PURE__ */ Reflect.get(all, '${name}');`);
+			return {contents: [`const all = ${builtin(path)};`, 'export default all;', ...named].join('\n')};
+		});
 	},
 };
 
 /**
  * The bundler makes a chunk for each set of lazy imports that share code, which cuts the engine into dozens. This has
- * every lazy import of ours share all of `core`, so that it is one.
+ * every entry point and lazy import of ours share all of `core`, so that it is one.
  */
 export const oneCoreChunk = core => ({
 	name: 'one-core-chunk',
 	setup(bundler) {
+		const entries = Object.values(bundler.initialOptions.entryPoints).map(path => resolve(path));
+		bundler.onLoad({filter: /\.tsx?$/}, async ({path}) => {
+			if (!entries.includes(path)) return undefined;
+			return {contents: `${await readFile(path, 'utf8')}\nimport ${JSON.stringify(resolve(core))};`, loader: 'default'};
+		});
 		bundler.onResolve({filter: /^\./}, async ({path, kind, resolveDir, importer}) => {
 			if (kind !== 'dynamic-import' || importer.includes('node_modules')) return undefined;
 			const found = await bundler.resolve(path, {kind: 'import-statement', resolveDir});

@@ -18,13 +18,17 @@ const takesValue = (word: string) => flagNames.some(name => word === `--${name}`
 /** What meow calls a flag. */
 const keyOf = (name: string) => name.replace(/-(.)/g, (_, letter) => letter.toUpperCase());
 
-const meowFlags: AnyFlags = {
-	...Object.fromEntries(
-		flagNames.map(name => [keyOf(name), flags[name].value ? {type: 'string', isMultiple: true} : {type: 'boolean'}]),
-	),
-	help: {type: 'boolean', shortFlag: 'h'},
-	version: {type: 'boolean', shortFlag: 'v'},
-};
+/** Only those that are given, since each costs meow a third of a millisecond. */
+function meowFlags(argv: readonly string[]): AnyFlags {
+	const given = flagNames.filter(name => argv.some(word => word.startsWith(`--${name}`)));
+	return {
+		...Object.fromEntries(
+			given.map(name => [keyOf(name), flags[name].value ? {type: 'string', isMultiple: true} : {type: 'boolean'}]),
+		),
+		help: {type: 'boolean', shortFlag: 'h'},
+		version: {type: 'boolean', shortFlag: 'v'},
+	};
+}
 
 /** meow would read the `-` of `--jobs -` as an argument. */
 function joinDashValues(argv: readonly string[]): string[] {
@@ -64,11 +68,11 @@ function flagValue(name: FlagName, given: unknown, argv: readonly string[]): unk
 	return flags[name].repeats ? given : given.at(-1);
 }
 
-export function parseCommandLine(argv: readonly string[], hasTerminal: boolean): CommandLine {
+export function parseCommandLine(argv: readonly string[], hasTerminal: () => boolean): CommandLine {
 	const parsed = meow({
 		importMeta: import.meta,
 		argv: joinDashValues(argv),
-		flags: meowFlags,
+		flags: meowFlags(argv),
 		// With these given, meow neither looks for a package.json nor prints and exits by itself.
 		pkg: {name: 'xce-sim'},
 		description: false,
@@ -84,7 +88,7 @@ export function parseCommandLine(argv: readonly string[], hasTerminal: boolean):
 	if (parsed.flags.help) return {kind: 'help', command: named};
 
 	const wantsResults = parsed.flags.json || ['jobs', 'record'].some(name => (parsed.flags[name] as string[])?.length);
-	const command = named ?? (hasTerminal && !wantsResults ? dashboard : run);
+	const command = named ?? (!wantsResults && hasTerminal() ? dashboard : run);
 	const args = named ? rest : parsed.input;
 	checkFlags(argv, command);
 	const usage = usageOf(command);
@@ -94,7 +98,10 @@ export function parseCommandLine(argv: readonly string[], hasTerminal: boolean):
 	const missing = command.usage[args.length];
 	if (missing && !missing.startsWith('[')) throw new InputError(`${missing} is missing: the usage is ${usage}`);
 	const values = Object.fromEntries(
-		command.flags.map(name => [name, flagValue(name, parsed.flags[keyOf(name)], argv)]),
+		command.flags.map(name => [
+			name,
+			flagValue(name, parsed.flags[keyOf(name)] ?? (flags[name].value ? [] : false), argv),
+		]),
 	);
 	return {kind: 'call', command, call: {args, flags: values}};
 }

@@ -9,12 +9,14 @@ const REDRAW_MILLISECONDS = 200;
 let shown: 'nothing' | 'bar' | 'activity' = 'nothing';
 let activityDue = QUIET_MILLISECONDS;
 
+/** Not `performance.now`, which takes Node milliseconds to load. */
+const millisecondsUp = () => 1000 * process.uptime();
 const barOf = (share: number) => '━'.repeat(Math.floor(BAR_WIDTH * share)).padEnd(BAR_WIDTH, '─');
 
 /** A bar on the last line of stderr, if that is a terminal. */
 export class ProgressBar {
 	private readonly total: number;
-	private readonly began = performance.now();
+	private readonly began = millisecondsUp();
 	private first?: number;
 
 	constructor(total: number) {
@@ -23,7 +25,7 @@ export class ProgressBar {
 
 	show(done: number): void {
 		this.first ??= done;
-		const secondsEach = (performance.now() - this.began) / 1000 / (done - this.first);
+		const secondsEach = (millisecondsUp() - this.began) / 1000 / (done - this.first);
 		const left = done > this.first ? ` · about ${formatDuration(secondsEach * (this.total - done))} left` : '';
 		draw('bar', `${barOf(done / this.total)} ${formatCount(done)}/${formatCount(this.total)}${left}`);
 	}
@@ -32,7 +34,7 @@ export class ProgressBar {
 /** From now on, reading or replaying that keeps the terminal silent for a second shows how far it is. */
 export function showActivity(): void {
 	activity.listener = (doing, done, total) => {
-		const now = performance.now();
+		const now = millisecondsUp();
 		if (now < activityDue || shown === 'bar') return;
 		activityDue = now + REDRAW_MILLISECONDS;
 		const count =
@@ -53,6 +55,6 @@ function draw(what: typeof shown, line: string): void {
 
 /** Makes way for other output. */
 export function clearProgress(): void {
-	if (activity.listener) activityDue = performance.now() + QUIET_MILLISECONDS;
+	activityDue = millisecondsUp() + QUIET_MILLISECONDS;
 	if (shown !== 'nothing') draw('nothing', '');
 }

@@ -2,7 +2,7 @@ import {expect, test} from 'vitest';
 import {parseCommandLine} from '../../source/commands/command-line.js';
 import {inputSpecOf} from '../../source/commands/input.js';
 
-const parse = (line, hasTerminal = false) => parseCommandLine(line.split(' ').filter(Boolean), hasTerminal);
+const parse = (line, hasTerminal = false) => parseCommandLine(line.split(' ').filter(Boolean), () => hasTerminal);
 
 test.each([
 	['', true, 'dashboard'],

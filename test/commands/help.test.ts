@@ -10,6 +10,6 @@ test.each(subcommands)('the help of $name fits 80 columns, and its examples are 
 	expect(command.examples.length).toBeGreaterThan(1);
 	for (const example of command.examples) {
 		const words = /xce-sim([^|)]*)/.exec(example)[1].split(' ').filter(Boolean);
-		expect(parseCommandLine(words, true).command).toBe(command);
+		expect(parseCommandLine(words, () => true).command).toBe(command);
 	}
 });

@@ -60,7 +60,7 @@ eachBlock(
 	'commands that need what is not here are well formed',
 	({needs, text}) => needs && callsIn(text).length > 0,
 	({text}) => {
-		for (const [, ...words] of callsIn(text)) expect(parseCommandLine(words, true).kind).toBe('call');
+		for (const [, ...words] of callsIn(text)) expect(parseCommandLine(words, () => true).kind).toBe('call');
 	},
 );
 
