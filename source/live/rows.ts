@@ -1,3 +1,4 @@
+import {expandIndices} from '../formats/index-runs.js';
 import {isBlank, parseJobId, parseState, parseWallTime} from '../formats/slurm/values.js';
 import {type Column, FIELD_END} from './queries.js';
 
@@ -28,5 +29,8 @@ export function byJob(row: Row): [name: string, row: Row][] {
 	if (typeof parsed !== 'object') return [];
 	const {id, indices, throttle} = parsed;
 	if (typeof indices !== 'object') return [[row.JobID as string, row]];
-	return indices.map(index => [`${id}_${index}`, {...row, JobID: `${id}_[${index}${throttle ? `%${throttle}` : ''}]`}]);
+	return Array.from(expandIndices(indices), index => [
+		`${id}_${index}`,
+		{...row, JobID: `${id}_[${index}${throttle ? `%${throttle}` : ''}]`},
+	]);
 }

@@ -1,4 +1,4 @@
-import {DAY, MAX_SECONDS, parseDuration} from './units.js';
+import {DAY, MAX_SECONDS, typedDuration} from './units.js';
 import type {Calendar} from './workload.js';
 import {parseOffset, zoneNamed} from './zone.js';
 
@@ -78,7 +78,7 @@ export function parseTime(text: string, calendar?: Calendar, now = 0): number | 
 	const day = dayAndClock.exec(words);
 	if (day) return fromWall(startOfDay(0, calendar) + (Number(day[1]) - 1) * DAY + secondsOfDay(day.slice(2)), calendar);
 	const date = dateAndClock.exec(words);
-	if (!date) return parseDuration(words);
+	if (!date) return typedDuration(words);
 	const midnight = new Date(date[1]);
 	if (!calendar || midnight.toJSON()?.slice(0, 10) !== date[1]) return undefined;
 	const wall = midnight.getTime() / 1000 + secondsOfDay(date.slice(2));

@@ -157,10 +157,14 @@ export class JobBuilder {
 
 	/** Keeps only these rows, in this order. */
 	keepRows(rows: ArrayLike<number>): void {
-		const old = this.columns;
+		const {columns: old, count} = this;
 		this.count = rows.length;
 		this.columns = makeColumns(rows.length, (column, name) => {
 			const source = old[name];
+			let used = 0;
+			while (used < count && source[used] === 0) used++;
+			// Memory that is never written costs nothing.
+			if (used === count) return;
 			for (let row = 0; row < rows.length; row++) column[row] = source[rows[row]];
 		});
 	}

@@ -1,3 +1,6 @@
+import {InputError} from './errors.js';
+import {quoted} from './text.js';
+
 export const MINUTE = 60;
 export const HOUR = 3600;
 export const DAY = 86_400;
@@ -7,6 +10,7 @@ const megabytesIn = {b: 2 ** -20, k: 2 ** -10, m: 1, g: 2 ** 10, t: 2 ** 20, p: 
 
 /** About 30,000 years: sums of such times stay exact, and each is still a date. */
 export const MAX_SECONDS = 1e12;
+const MAX_MEGABYTES = Number.MAX_SAFE_INTEGER * megabytesIn.b;
 
 const decimal = String.raw`(\d+(?:\.\d+)?|\.\d+)`;
 const unitWords = ['w(?:eeks?)?', 'd(?:ays?)?', 'h(?:ours?|rs?)?', 'm(?:inutes?|ins?)?', 's(?:econds?|ecs?)?'];
@@ -22,27 +26,53 @@ const durationForms: readonly (readonly [pattern: RegExp, units: readonly number
 	[spokenDuration, Object.values(secondsIn)],
 ];
 
-/** Whole seconds from `90`, `1h30m`, `1.5h`, or Slurm's `MM:SS`, `HH:MM:SS` and `D-HH[:MM[:SS]]`. */
-export function parseDuration(text: string): number | undefined {
+function secondsOf(text: string): number | undefined {
 	const trimmed = text.trim();
 	if (trimmed === '') return undefined;
 	if (/^\d{1,12}$/.test(trimmed)) return Number(trimmed);
 	for (const [pattern, units] of durationForms) {
 		const match = pattern.exec(trimmed);
 		if (!match) continue;
-		const seconds = Math.round(units.reduce((sum, unit, index) => sum + unit * Number(match[index + 1] ?? 0), 0));
-		return seconds <= MAX_SECONDS ? seconds : undefined;
+		return Math.round(units.reduce((sum, unit, index) => sum + unit * Number(match[index + 1] ?? 0), 0));
 	}
 	return undefined;
 }
 
-/** MB from `400KB`, `1.5G` or a bare number of MB. Units are binary, and the result is a whole number of bytes. */
-export function parseSize(text: string): number | undefined {
+function megabytesOf(text: string): number | undefined {
 	const match = size.exec(text.trim());
 	if (!match) return undefined;
 	const unit = (match[2] ?? match[3] ?? 'm').toLowerCase() as keyof typeof megabytesIn;
-	const bytes = Math.round((Number(match[1]) * megabytesIn[unit]) / megabytesIn.b);
-	return bytes <= Number.MAX_SAFE_INTEGER ? bytes * megabytesIn.b : undefined;
+	return Math.round((Number(match[1]) * megabytesIn[unit]) / megabytesIn.b) * megabytesIn.b;
+}
+
+/** Whole seconds from `90`, `1h30m`, `1.5h`, or Slurm's `MM:SS`, `HH:MM:SS` and `D-HH[:MM[:SS]]`. */
+export function parseDuration(text: string): number | undefined {
+	const seconds = secondsOf(text);
+	return seconds !== undefined && seconds <= MAX_SECONDS ? seconds : undefined;
+}
+
+/** MB from `400KB`, `1.5G` or a bare number of MB. Units are binary, and the result is a whole number of bytes. */
+export function parseSize(text: string): number | undefined {
+	const megabytes = megabytesOf(text);
+	return megabytes !== undefined && megabytes <= MAX_MEGABYTES ? megabytes : undefined;
+}
+
+export function pastLimit(text: string, limit: string): InputError {
+	return new InputError(`${quoted(text)} goes past ${limit}, which is the limit`);
+}
+
+/** `parseDuration` for what a person wrote, who is told if it is only too long. */
+export function typedDuration(text: string): number | undefined {
+	const seconds = secondsOf(text);
+	if (seconds !== undefined && seconds > MAX_SECONDS) throw pastLimit(text, `${formatCount(MAX_SECONDS)} s`);
+	return seconds;
+}
+
+/** Likewise for `parseSize`. */
+export function typedSize(text: string): number | undefined {
+	const megabytes = megabytesOf(text);
+	if (megabytes !== undefined && megabytes > MAX_MEGABYTES) throw pastLimit(text, formatSize(MAX_MEGABYTES));
+	return megabytes;
 }
 
 /** As a person says it, in two units at most: `45s`, `3h 10m`, `2d 4h`. */

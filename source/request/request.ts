@@ -1,6 +1,6 @@
 import {MAX_TASKS} from '../model/job-builder.js';
 import {didYouMean} from '../model/nearest.js';
-import {isSized, parseDuration, parseSize} from '../model/units.js';
+import {formatCount, isSized, pastLimit, typedDuration, typedSize} from '../model/units.js';
 import {readExpression} from './expression.js';
 import {Scanner} from './scanner.js';
 import type {Expression, Request, RequestPart, Span, Usage} from './syntax.js';
@@ -22,7 +22,7 @@ interface Draft {
 
 /** Takes the next word if `convert` can make something of it. */
 function readValue<T>(scanner: Scanner, pattern: RegExp, what: string, convert: (text: string) => T | undefined): T {
-	const value = convert(scanner.peek(pattern) ?? '') ?? scanner.expected(what);
+	const value = scanner.converted(pattern, convert) ?? scanner.expected(what);
 	scanner.take(pattern);
 	return value;
 }
@@ -36,9 +36,11 @@ function readChoice<Choice extends string>(scanner: Scanner, choices: readonly C
 }
 
 function readWhole(scanner: Scanner, least: number): number {
-	return readValue(scanner, amountText, least ? 'a whole number above 0' : 'a whole number', text =>
-		/^\d+$/.test(text) && Number(text) >= least && Number(text) <= MAX_TASKS ? Number(text) : undefined,
-	);
+	return readValue(scanner, amountText, least ? 'a whole number above 0' : 'a whole number', text => {
+		if (!/^\d+$/.test(text) || Number(text) < least) return undefined;
+		if (Number(text) > MAX_TASKS) throw pastLimit(text, formatCount(MAX_TASKS));
+		return Number(text);
+	});
 }
 
 function readSelect(scanner: Scanner, draft: Draft): void {
@@ -56,7 +58,7 @@ function readOrder(scanner: Scanner, draft: Draft): void {
 function readDuration(scanner: Scanner): number {
 	return readValue(scanner, /(?:\d+-)?\d+(?::\d+)+|[\w.-]+/y, 'a duration above 0, such as 10m', text => {
 		// A bare number is minutes, as in LSF.
-		return parseDuration(/^[\d.]+$/.test(text) ? `${text}m` : text) || undefined;
+		return typedDuration(/^[\d.]+$/.test(text) ? `${text}m` : text) || undefined;
 	});
 }
 
@@ -76,7 +78,7 @@ function readUsage(scanner: Scanner, draft: Draft): void {
 			continue;
 		}
 		const amount = isSized(resource)
-			? readValue(scanner, amountText, 'a size such as 4G', parseSize)
+			? readValue(scanner, amountText, 'a size such as 4G', typedSize)
 			: readWhole(scanner, 0);
 		const per = scanner.take('/') ? {per: readChoice(scanner, ['task', 'host', 'job'])} : {};
 		taken.push({resource, amount, ...per});

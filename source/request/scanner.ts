@@ -32,6 +32,16 @@ export class Scanner {
 		return wanted.exec(this.text)?.[0];
 	}
 
+	/** What `convert` makes of what comes next. If it refuses, the message has the column. */
+	converted<Value>(wanted: RegExp, convert: (text: string) => Value): Value {
+		try {
+			return convert(this.peek(wanted) ?? '');
+		} catch (error) {
+			if (error instanceof InputError) this.fail(error.problem);
+			throw error;
+		}
+	}
+
 	take(wanted: string | RegExp): string | undefined {
 		const found = this.peek(wanted);
 		if (found !== undefined) this.advance(found.length);

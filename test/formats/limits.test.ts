@@ -1,3 +1,4 @@
+import {readFileSync} from 'node:fs';
 import {gzipSync} from 'node:zlib';
 import {expect, test} from 'vitest';
 import {xceSim} from '../support/program.js';
@@ -9,8 +10,22 @@ const site = 'hosts: [{name: n, slots: 1}]\n';
 const plain = `${site}jobs: [{runtime: 1}]\n`;
 const row = '1 0 0 10 1 -1 -1 1 10 -1 1 1 1 -1 1 -1 -1 -1\n';
 const packed = (text, times) => Buffer.concat([gzipSync(row), ...Array(times).fill(gzipSync(text))]);
+const sacct = (...ids) =>
+	`JobID|Submit|NCPUS|Elapsed\n${lines(ids.length, at => `${ids[at]}|2025-01-06T09:00:00|1|00:01:00`)}`;
+const queued = {job_id: 7, array_job_id: 7, array_task_string: '0-20000000', submit_time: 9, cpus: 1};
+const lsfArray = readFileSync('fixtures/lsf/lsb.events', 'utf8').replace(/\[1-\d+\]/, '[1-20000001]');
+const header = '{"format":"xce-replay","version":1,"jobs":1,"site":{"hosts":[{"name":"n","slots":1}]}}';
 
 test.each([
+	['input:2: more than 20,000,000 jobs', sacct('7_[0-20000000]')],
+	['input:4: more than 20,000,000 jobs', sacct('7_[1-10000000]', '8_[1-10000000]', '9')],
+	['input:1: more than 20,000,000 jobs', JSON.stringify({jobs: [queued]})],
+	['more than 20,000,000 jobs', lsfArray],
+	['input:2: more than 20,000,000 jobs', `${header}\n{"event":"JOB_PUSH","job":"7[0-20000000]"}\n`],
+	['runtime is not valid: "9999999w" goes past 1,000,000,000,000 s', `${site}jobs: [{runtime: 9999999w}]`],
+	['"1..2147483648" goes past 2,147,483,647', `${site}jobs: [{runtime: 1, tasks: 1..2147483648}]`],
+	['goes past 2,147,483,646', `${site}jobs: [{runtime: 1, array: 2147483647}]`],
+	['column 12: "9P" goes past 8P', `${site}jobs: [{runtime: 1, request: "rusage[mem=9P]"}]`],
 	['1,000,000 hosts', 'hosts: [{name: "n[1-1001]x[1-1000]", slots: 1}]'],
 	['20,000,000 jobs', `${site}jobs: [{runtime: 1, array: 1-2000000000}]`],
 	['longer than 16 MB', packed('1'.repeat(2 ** 20), 4000)],

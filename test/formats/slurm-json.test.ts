@@ -46,14 +46,17 @@ test("the queue's expected starts and ends are not taken for real ones", () => {
 	expect(recordOf(4)).toMatchObject({state: 'PEND', start: undefined, reason: 'Resources', needs: {gres: {gpu: 2}}});
 	expect(recordOf(2)).toMatchObject({state: 'RUN', start: 1_798_885_999, end: undefined, nodeList: 'g1', limit: 60});
 	expect(recordOf(10)).toMatchObject({depends: 'afterok:8', eligible: Infinity});
-	expect(recordOf(13)).toMatchObject({id: 13, indices: [2, 3, 4, 5], throttle: 2});
+	expect(recordOf(13)).toMatchObject({id: 13, indices: [{first: 2, count: 4, step: 1}], throttle: 2});
 });
 
 test('an infinite limit, a mask of waiting elements and a component are read', () => {
 	const [job] = accounting.jobs;
 	const limit = {set: true, infinite: true, number: 0};
 	expect(recordOfJson({...job, time: {...job.time, limit}}, 1).limit).toBeUndefined();
-	expect(recordOfJson({...job, array: {job_id: 27, task: '0x2A0'}}, 1)).toMatchObject({id: 27, indices: [5, 7, 9]});
+	expect(recordOfJson({...job, array: {job_id: 27, task: '0x2A0'}}, 1)).toMatchObject({
+		id: 27,
+		indices: [5, 7, 9].map(first => ({first, count: 1})),
+	});
 	expect(recordOfJson({...job, het: {job_id: 46, job_offset: 1}}, 1).id).toBe('46+1');
 });
 

@@ -1,4 +1,5 @@
 import type {Ending} from '../../model/jobs.js';
+import type {IndexRun} from '../index-runs.js';
 
 export interface Memory {
 	readonly megabytes: number;
@@ -23,7 +24,7 @@ export interface JobRecord {
 	/** Without an array index. A component of a heterogeneous job is `123+0`. */
 	id: string | number;
 	/** Its index in an array, or all the indices that the record stands for. */
-	indices?: number | readonly number[];
+	indices?: number | readonly IndexRun[];
 	throttle?: number;
 	name?: string;
 	/** In place of `name`: what `Ledger.name` makes of it. */

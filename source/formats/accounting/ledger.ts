@@ -6,7 +6,9 @@ import {countRecordedStarts} from '../../model/record.js';
 import {MAX_SECONDS, plural} from '../../model/units.js';
 import {conditionsOf, parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
+import {checkJobCount, countIndices, type IndexRun} from '../index-runs.js';
 import type {Input, Reading} from '../reader.js';
+import {expandArrays} from './arrays.js';
 import {lastAttempts} from './attempts.js';
 import {Causes} from './causes.js';
 import {inferCluster} from './infer.js';
@@ -63,6 +65,11 @@ export class Ledger {
 	private readonly licences = new Set<string>();
 	private readonly lines: number[] = [];
 	private readonly marks: number[] = [];
+	/** By row. An array is one row until the log has been read, and is known to be within the limit. */
+	private readonly arrays = new Map<number, readonly IndexRun[]>();
+	/** By row, once arrays have been expanded: its place in `lines` and `marks`. */
+	private recordOfRow?: Int32Array;
+	private jobCount = 0;
 	private steps = 0;
 	/** The last moment that the log tells of. */
 	private latest = 0;
@@ -108,7 +115,7 @@ export class Ledger {
 		const runtime = neverRan ? 0 : (runtimeOf(record) ?? (isRunning ? Number.NaN : undefined));
 		const asked = record.requestedTasks || record.allocatedTasks || 0;
 		const tasks = asked && Math.max(asked, record.minHosts ?? 0);
-		const count = typeof indices === 'object' ? indices.length : 1;
+		const count = typeof indices === 'object' ? countIndices(indices) : 1;
 		if (record.submit === undefined || !(record.submit >= 0)) this.skip('no submit time', line, count);
 		else if (runtime === undefined || runtime < 0) this.skip('no run time', line, count);
 		else if (!(tasks >= 1)) this.skip('no size', line, count);
@@ -117,13 +124,14 @@ export class Ledger {
 		else if (Math.max(record.submit, start ?? 0, runtime || 0) > MAX_SECONDS)
 			this.skip('time out of range', line, count);
 		else if (count > 0) {
+			this.jobCount += count;
+			checkJobCount(this.jobCount, line);
 			const row = this.addRow(record, tasks, Math.min(record.submit, start ?? record.submit), runtime);
 			if (neverRan) this.noteNeverRan(row, record);
 			else this.noteRun(row, record);
 			if (typeof indices === 'number') this.builder.columns.element[row] = indices + 1;
-			else if (indices) this.builder.makeArray(indices);
-			while (this.lines.length < this.builder.count) this.lines.push(line);
-			while (this.marks.length < this.builder.count) this.marks.push(this.marks[row]);
+			else if (indices) this.arrays.set(row, indices);
+			this.lines.push(line);
 		}
 	}
 
@@ -134,6 +142,7 @@ export class Ledger {
 			throw new InputError(`no jobs to replay${causes.length > 0 ? `: skipped ${causes.join(', ')}` : ''}`);
 		}
 		this.closeOpenEnds();
+		if (this.arrays.size > 0) this.recordOfRow = expandArrays(builder, this.arrays, this.jobCount);
 		const rows = this.rowsThatCount();
 		if (rows.length < builder.count || rows.some((row, at) => row !== at)) builder.keepRows(rows);
 		const logged = this.withSoundDependencies({...builder.table(), profiles: this.profiles.all}, rows);
@@ -188,6 +197,10 @@ export class Ledger {
 		this.marks.push(marks);
 		this.latest = Math.max(this.latest, submit);
 		return row;
+	}
+
+	private lineOf(row: number): number {
+		return this.lines[this.recordOfRow?.[row] ?? row];
 	}
 
 	private isSound(request: string, {needs}: JobRecord): boolean {
@@ -247,11 +260,11 @@ export class Ledger {
 		const {submit, id, element, recordedStart} = columns;
 		const rows = lastAttempts(columns, count, (row, later) => {
 			const isCopy = submit[row] === submit[later] && Object.is(recordedStart[row], recordedStart[later]);
-			this.skip(isCopy ? 'duplicate record' : 'earlier attempt of a requeued job', this.lines[row]);
+			this.skip(isCopy ? 'duplicate record' : 'earlier attempt of a requeued job', this.lineOf(row));
 		});
 		for (const row of rows) {
-			for (let marks = this.marks[row], bit = 0; marks > 0; marks >>= 1, bit++)
-				if (marks & 1) this.adjusted.add(adjustments[bit], this.lines[row]);
+			for (let marks = this.marks[this.recordOfRow?.[row] ?? row], bit = 0; marks > 0; marks >>= 1, bit++)
+				if (marks & 1) this.adjusted.add(adjustments[bit], this.lineOf(row));
 		}
 		const numbers = this.builder.table().names.map(name => Number.parseFloat(name.replace('+', '.')) || 0);
 		const rank = (row: number) => (id[row] < 0 ? numbers[-1 - id[row]] : id[row]);
@@ -274,7 +287,7 @@ export class Ledger {
 				unlessRefused(() => conditionsOf(parseDependency(depends)))?.every(
 					condition => (findJobs(jobs, condition.job).at(-1)?.[1] ?? job + 1) <= job,
 				) ?? false;
-			if (!isSound[profile]) this.adjust('dependency on no earlier job of the log, left out', this.lines[rows[job]]);
+			if (!isSound[profile]) this.adjust('dependency on no earlier job of the log, left out', this.lineOf(rows[job]));
 		}
 		return withProfiles(
 			jobs,

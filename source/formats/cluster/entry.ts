@@ -3,7 +3,7 @@ import {InputError, type Place} from '../../model/errors.js';
 import {countHostList} from '../../model/hostlist.js';
 import {MAX_TASKS} from '../../model/job-builder.js';
 import {quoted} from '../../model/text.js';
-import {parseSize} from '../../model/units.js';
+import {formatCount, pastLimit, typedSize} from '../../model/units.js';
 import {parseSlurmDuration} from '../slurm/values.js';
 
 export type Kind =
@@ -19,7 +19,9 @@ export interface Field {
 const nothing = /^(|\(null\)|n\/a|none|unknown|unlimited|infinite|-1)$/i;
 
 function wholeNumber(text: string): number | undefined {
-	return /^\d+$/.test(text) && Number(text) <= MAX_TASKS ? Number(text) : undefined;
+	if (!/^\d+$/.test(text)) return undefined;
+	if (Number(text) > MAX_TASKS) throw pastLimit(text, formatCount(MAX_TASKS));
+	return Number(text);
 }
 
 /** A node, a partition, a row of a table or the settings: fields by name, in any case, each with where it was read. */
@@ -87,7 +89,7 @@ export class Entry {
 	}
 
 	size(name: string): number | undefined {
-		return this.read(name, 'a size in MB', parseSize);
+		return this.read(name, 'a size in MB', typedSize);
 	}
 
 	/** A bare number is minutes. */

@@ -1,12 +1,17 @@
+import {countIndices, hasIndex, type IndexRun, indexRun, withoutIndices} from '../index-runs.js';
 import {parseIndices} from '../slurm/values.js';
 import type {LsfJob} from './records.js';
 
 interface Submission {
 	readonly job: LsfJob;
-	/** The indices that no event has named yet; 0 alone for a plain job. */
-	readonly untouched: Set<number>;
+	/** 0 alone for a plain job. */
+	readonly runs: readonly IndexRun[];
+	/** The indices that an event has named. */
+	readonly touched: Set<number>;
 	readonly elements: Map<number, LsfJob>;
 }
+
+const plainJob = [indexRun(0)];
 
 /** The jobs of `lsb.events` that later events may still change. Each is given to `close` once. */
 export class OpenJobs {
@@ -20,7 +25,8 @@ export class OpenJobs {
 		const array = list ? parseIndices(list + throttle) : undefined;
 		this.submissions.set(job.id, {
 			job: array ? {...job, name, throttle: array.throttle} : job,
-			untouched: new Set(array?.indices ?? [0]),
+			runs: array?.indices ?? plainJob,
+			touched: new Set(),
 			elements: new Map(),
 		});
 	}
@@ -28,8 +34,10 @@ export class OpenJobs {
 	/** The record to change; undefined if the job was submitted before the log begins. */
 	find(id: number, index = 0): LsfJob | undefined {
 		const submission = this.submissions.get(id);
-		if (submission?.untouched.delete(index))
+		if (submission && !submission.touched.has(index) && submission.runs.some(run => hasIndex(run, index))) {
+			submission.touched.add(index);
 			submission.elements.set(index, {...submission.job, indices: index || undefined});
+		}
 		return submission?.elements.get(index);
 	}
 
@@ -38,7 +46,8 @@ export class OpenJobs {
 		const job = this.find(id, index);
 		const submission = this.submissions.get(id);
 		submission?.elements.delete(index);
-		if (submission && submission.elements.size + submission.untouched.size === 0) this.submissions.delete(id);
+		if (submission?.elements.size === 0 && submission.touched.size === countIndices(submission.runs))
+			this.submissions.delete(id);
 		return job;
 	}
 
@@ -47,9 +56,10 @@ export class OpenJobs {
 		for (const id of only === undefined ? [...this.submissions.keys()] : [only]) {
 			const submission = this.submissions.get(id);
 			if (!submission) continue;
-			const {job, untouched, elements} = submission;
+			const {job, runs, touched, elements} = submission;
 			for (const element of elements.values()) this.close(element);
-			if (untouched.size > 0) this.close({...job, indices: untouched.has(0) ? undefined : [...untouched]});
+			const untouched = withoutIndices(runs, touched);
+			if (untouched.length > 0) this.close({...job, indices: runs === plainJob ? undefined : untouched});
 			this.submissions.delete(id);
 		}
 	}

@@ -1,13 +1,14 @@
 import {InputError} from '../../model/errors.js';
 import type {JobRange} from '../../model/events.js';
 import {countHostList} from '../../model/hostlist.js';
-import {JobBuilder, MAX_JOBS, MAX_TASKS} from '../../model/job-builder.js';
+import {JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
 import {JobLabels, parseLabel} from '../../model/job-labels.js';
 import {defaultProfile, endings, type JobProfile, type JobTable, jobColumns} from '../../model/jobs.js';
 import {quoted} from '../../model/text.js';
-import {MAX_SECONDS} from '../../model/units.js';
+import {formatCount, MAX_SECONDS} from '../../model/units.js';
 import {parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
+import {expandIndices, type IndexRun, indexRun} from '../index-runs.js';
 import {plainColumns, textColumns} from './columns.js';
 import {type Fields, oneOf, refuse, textOf, unknownKey, wholeOf} from './fields.js';
 
@@ -21,14 +22,12 @@ const columns = new Map(
 );
 const profileKeys = Object.keys(defaultProfile) as (keyof JobProfile)[];
 
-function indicesOf(runs: readonly number[][], label: string): Int32Array {
-	const isSound = runs.every(([low, high], at) => low <= high && high < MAX_TASKS && low > (runs[at - 1]?.[1] ?? -1));
-	const count = runs.reduce((sum, [low, high]) => sum + high - low + 1, 0);
-	if (!isSound || count > MAX_JOBS) refuse('job', 'an array with rising indices, within the limit on jobs', label);
-	const indices = new Int32Array(count);
-	let length = 0;
-	for (const [low, high] of runs) for (let index = low; index <= high; index++) indices[length++] = index;
-	return indices;
+function runsOf(ranges: readonly number[][], label: string): IndexRun[] {
+	const isSound = ranges.every(
+		([low, high], at) => low <= high && high < MAX_TASKS && low > (ranges[at - 1]?.[1] ?? -1),
+	);
+	if (!isSound) refuse('job', `an array with rising indices, below ${formatCount(MAX_TASKS)}`, label);
+	return ranges.map(([low, high]) => indexRun(low, high));
 }
 
 /** Takes the jobs of a recording through the builder that every job goes through. */
@@ -58,7 +57,7 @@ export class JobReader {
 		if (fields.recordedHosts) countHostList(fields.recordedHosts as string);
 		builder.columns.profile[row] = this.profiles.get(profileKey) ?? this.addProfile(profileKey, fields);
 		builder.setTasks(row, builder.columns.minTasks[row], builder.columns.maxTasks[row]);
-		if (indices) builder.makeArray(indicesOf(indices, label));
+		if (indices) builder.makeArray(expandIndices(runsOf(indices, label), row));
 	}
 
 	private addProfile(profileKey: string, fields: Fields): number {

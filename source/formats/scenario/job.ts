@@ -1,14 +1,15 @@
 import * as z from 'zod';
 import {InputError} from '../../model/errors.js';
-import {type JobBuilder, MAX_JOBS, MAX_TASKS} from '../../model/job-builder.js';
+import {type JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
 import {endings, type JobProfile} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
 import {quoted} from '../../model/text.js';
-import {formatCount, parseDuration} from '../../model/units.js';
+import {formatCount, pastLimit, typedDuration} from '../../model/units.js';
 import {parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
+import {areInRange, expandIndices, type IndexRun, parseIndexRuns} from '../index-runs.js';
 import {requireDeclared} from './check-policies.js';
-import {EntryError} from './entry-error.js';
+import {EntryError, within} from './entry-error.js';
 import {recordedSchema} from './log.js';
 import {choice, commaList, duration, flag, mapping, name, parseWhole, priority, scalar, text, whole} from './values.js';
 
@@ -19,31 +20,15 @@ export interface Counts {
 
 function parseCounts(value: string): Counts | undefined {
 	const counts = value.split('..').map(part => parseWhole(part, 1));
+	if (value.split('..').some(part => Number(part) > MAX_TASKS)) throw pastLimit(value, formatCount(MAX_TASKS));
 	const [min, max] = [counts[0], counts.at(-1)];
 	return min && max && counts.length <= 2 ? {min, max} : undefined;
-}
-
-export interface IndexRun {
-	readonly first: number;
-	readonly count: number;
-	readonly step: number;
-}
-
-function parseIndexRuns(value: string): IndexRun[] | undefined {
-	const runs: IndexRun[] = [];
-	for (const run of value.split(',')) {
-		const match = /^(\d+)(?:-(\d+)(?::(\d+))?)?$/.exec(run.trim());
-		if (!match) return undefined;
-		const [first, last, step] = [match[1], match[2] ?? match[1], match[3] ?? 1].map(Number);
-		if (last < first || step < 1 || last >= MAX_TASKS || step >= MAX_TASKS) return undefined;
-		runs.push({first, step, count: Math.floor((last - first) / step) + 1});
-	}
-	return runs;
 }
 
 function parseArray(value: string): {runs: IndexRun[]; throttle?: number} | undefined {
 	const [indices, ...after] = value.split('%');
 	const runs = parseIndexRuns(indices);
+	if (runs && !areInRange(runs)) throw pastLimit(value, formatCount(MAX_TASKS - 1));
 	const throttle = after.length === 1 ? parseWhole(after[0], 0) : undefined;
 	return runs && (after.length === 0 || throttle !== undefined) ? {runs, throttle} : undefined;
 }
@@ -55,15 +40,10 @@ function allOf(conditions: unknown): unknown {
 	return areExpressions ? conditions.map(item => `(${item})`).join(' && ') : conditions.join(',');
 }
 
-function expandIndices(runs: readonly IndexRun[], room: number): Int32Array {
-	const total = runs.reduce((sum, run) => sum + run.count, 0);
-	if (total > room) throw new EntryError(`more than ${formatCount(MAX_JOBS)} jobs, which is the limit`, ['array']);
-	const indices = new Int32Array(total);
-	let length = 0;
-	for (const {first, count, step} of runs) for (let nth = 0; nth < count; nth++) indices[length++] = first + nth * step;
-	if (runs.length === 1) return indices;
-	const repeated = indices.sort().find((index, at) => index === indices[at + 1]);
-	if (repeated !== undefined) throw new EntryError(`the array has index ${repeated} twice`, ['array']);
+function indicesOf(runs: readonly IndexRun[], otherJobs: number): Int32Array {
+	const indices = expandIndices(runs, otherJobs);
+	const repeated = runs.length > 1 ? indices.find((index, at) => index === indices[at + 1]) : undefined;
+	if (repeated !== undefined) throw new InputError(`the array has index ${repeated} twice`);
 	return indices;
 }
 
@@ -73,7 +53,7 @@ function parseId(value: string): string {
 }
 
 function parseLimit(value: string): number | undefined {
-	return /^(none|unlimited|infinite)$/i.test(value) ? Number.POSITIVE_INFINITY : parseDuration(value) || undefined;
+	return /^(none|unlimited|infinite)$/i.test(value) ? Number.POSITIVE_INFINITY : typedDuration(value) || undefined;
 }
 
 /** The keys of a job, each with its own schema, so that an update can read one alone. */
@@ -151,7 +131,7 @@ export function addJob(builder: JobBuilder, entry: JobEntry & {id: string}, site
 	const {min, max} = entry.tasks ?? (hosts ? tasksFor(hosts, request) : {min: 1, max: 1});
 	if (site) checkNames(entry, site);
 	const queue = entry.queue ?? (site && (site.queues[0]?.name ?? 'normal'));
-	const indices = array && expandIndices(array.runs, MAX_JOBS - builder.count);
+	const indices = array && within(['array'], () => indicesOf(array.runs, builder.count));
 	const throttle = array && (entry.throttle ?? array.throttle);
 	const {user, account, priority, launch, command, qos, depends, hold, exclusive} = entry;
 	const {minHosts, maxHosts} = hostBounds(hosts);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import {type Limit, limitScopes, priorityFactors} from '../../model/site.js';
-import {parseDuration} from '../../model/units.js';
+import {typedDuration} from '../../model/units.js';
 import {checkOrderExpression} from '../../request/order-rule.js';
 import {
 	amounts,
@@ -46,7 +46,7 @@ const orderRule = scalar('an expression such as "-limit"', rule => {
 const shares = whole(0).default(1).describe('Its part of what its siblings share.');
 const member = mapping({
 	shares,
-	usage: scalar('slot-seconds, such as 3600 or 100h', value => parseReal(value) ?? parseDuration(value))
+	usage: scalar('slot-seconds, such as 3600 or 100h', value => parseReal(value) ?? typedDuration(value))
 		.optional()
 		.describe('Slot-seconds used before the replay begins.'),
 });

@@ -4,7 +4,7 @@ import {countHostList} from '../../model/hostlist.js';
 import {MAX_TASKS} from '../../model/job-builder.js';
 import {didYouMean} from '../../model/nearest.js';
 import {quoted} from '../../model/text.js';
-import {formatCount, isSized, parseDuration, parseSize} from '../../model/units.js';
+import {formatCount, isSized, typedDuration, typedSize} from '../../model/units.js';
 import {EntryError} from './entry-error.js';
 
 function mustBe(what: string, found: unknown): string {
@@ -45,7 +45,9 @@ export function parseReal(text: string): number | undefined {
 }
 
 export function whole(least: number) {
-	return scalar(`a whole number from ${least} to ${formatCount(MAX_TASKS)}`, text => parseWhole(text, least));
+	return scalar(`a whole number from ${formatCount(least)} to ${formatCount(MAX_TASKS)}`, text =>
+		parseWhole(text, least),
+	);
 }
 
 export function choice<const Name extends string>(names: readonly Name[]) {
@@ -56,14 +58,14 @@ export function choice<const Name extends string>(names: readonly Name[]) {
 
 export const text = scalar('text', value => value);
 export const name = scalar('a name', value => value.trim() || undefined);
-export const priority = scalar('a whole number', value => parseWhole(value, -MAX_TASKS));
-export const duration = scalar('a duration such as 90, 10m, 1h30m or 01:30:00', parseDuration);
-export const period = scalar('a duration of at least 1s', value => parseDuration(value) || undefined);
+export const priority = whole(-MAX_TASKS);
+export const duration = scalar('a duration such as 90, 10m, 1h30m or 01:30:00', typedDuration);
+export const period = scalar('a duration of at least 1s', value => typedDuration(value) || undefined);
 export const real = scalar('a number of at least 0', parseReal);
 export const flag = scalar('true or false', value =>
 	/^(true|yes|false|no)$/i.test(value) ? /^[ty]/i.test(value) : undefined,
 );
-export const size = scalar('a size such as 512M or 64G', parseSize);
+export const size = scalar('a size such as 512M or 64G', typedSize);
 export const hostList = scalar('a host list such as "node[01-16]"', value =>
 	countHostList(value) ? value : undefined,
 );

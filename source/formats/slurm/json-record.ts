@@ -1,4 +1,5 @@
 import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
+import {type IndexRun, indexRun} from '../index-runs.js';
 import {parseSubmitLine} from './sacct-submit-line.js';
 import {
 	isBlank,
@@ -77,10 +78,10 @@ function identityOf(id: number, arrayId: unknown, index: unknown, rest: unknown,
 }
 
 /** The accounting database keeps the elements that still wait as a bit for each index: `0x2A0`. */
-function parseMask(text: string): {indices: number[]} | undefined {
+function parseMask(text: string): {indices: IndexRun[]} | undefined {
 	if (!/^0x[\da-f]{1,1000000}$/i.test(text)) return undefined;
-	const bits = [...BigInt(text).toString(2)].reverse();
-	const indices = bits.flatMap((bit, index) => (bit === '1' ? index : []));
+	const bits = [...BigInt(text).toString(2)].reverse().join('');
+	const indices = Array.from(bits.matchAll(/1+/g), ({0: ones, index}) => indexRun(index, index + ones.length - 1));
 	return indices.length > 0 ? {indices} : undefined;
 }
 

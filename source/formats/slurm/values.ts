@@ -1,8 +1,7 @@
-import {MAX_JOBS} from '../../model/job-builder.js';
 import {parseDuration, parseSize} from '../../model/units.js';
 import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
+import {areInRange, type IndexRun, parseIndexRuns} from '../index-runs.js';
 
-const MAX_INDEX = 2 ** 31 - 2;
 /** Slurm sets this bit of a size in MB to say that it is for each CPU. */
 const PER_CPU = 2 ** 31;
 
@@ -11,18 +10,11 @@ export function isBlank(text: string): boolean {
 	return /^(?:|none|none assigned|unknown|n\/a|\(null\))$/i.test(text);
 }
 
-/** `1-9:2,12%3`: an array's indices, in order, and its throttle. */
-export function parseIndices(text: string): {indices: number[]; throttle?: number} | undefined {
+/** `1-9:2,12%3`: an array's indices and its throttle. */
+export function parseIndices(text: string): {indices: IndexRun[]; throttle?: number} | undefined {
 	const [, list, throttle] = /^([\d,:-]+)(?:%(\d{1,9}))?$/.exec(text) ?? [];
-	if (!list) return undefined;
-	const indices: number[] = [];
-	for (const run of list.split(',')) {
-		const [, first, last = first, step = 1] = /^(\d+)(?:-(\d+)(?::([1-9]\d*))?)?$/.exec(run) ?? [];
-		const count = Math.floor((Number(last) - Number(first)) / Number(step)) + 1;
-		if (!(count > 0) || Number(last) > MAX_INDEX || indices.length + count > MAX_JOBS) return undefined;
-		for (let nth = 0; nth < count; nth++) indices.push(Number(first) + nth * Number(step));
-	}
-	return {indices: indices.sort((a, b) => a - b), throttle: throttle ? Number(throttle) : undefined};
+	const indices = list ? parseIndexRuns(list) : undefined;
+	return indices && areInRange(indices) ? {indices, throttle: throttle ? Number(throttle) : undefined} : undefined;
 }
 
 /** `12`, `13_4`, `27_[5,7,9%1]` or `123+0`. `step` for `12.batch`; undefined for what is no id. */
