@@ -41,7 +41,7 @@ export default async function capture({args: [output], flags}: Invocation): Prom
 	const {jobs, site, calendar, notes} = workload;
 	const period = `from ${formatTime(from, calendar)} to ${formatTime(to, calendar)} (${timeZone})`;
 	if (jobs.count === 0) throw new InputError([`Slurm shows no jobs ${period}`, ...survey.gaps].join('. '));
-	writeWorkload(output, flags.anonymize ? anonymized(workload) : workload);
+	await writeWorkload(output, flags.anonymize ? anonymized(workload) : workload);
 	for (const note of notes) say(`xce-sim: note: ${note}`);
 	const hosts = plural(new Hosts(site.hosts).count, 'host');
 	say(`Wrote ${hosts} and ${plural(jobs.count, 'job')} ${period} to ${output}.`);

@@ -47,7 +47,7 @@ export default async function convert(call: Invocation): Promise<number> {
 	}
 	if (cuts) workload = cutToWindow(workload, endsOf(workload));
 	if (anonymize) workload = anonymized(workload);
-	writeWorkload(output, workload, [input, ...cluster]);
+	await writeWorkload(output, workload, [input, ...cluster]);
 
 	const lost = kind === 'swf' ? lostInSwf(workload) : [];
 	if (lost.length > 0) warnings.push(`SWF cannot hold ${lost.join('; ')}. A .yaml or a .replay can.`);

@@ -1,4 +1,4 @@
-import {type Pieces, writeFile} from '../formats/output-file.js';
+import {type Pieces, streamFile} from '../formats/output-file.js';
 import {printable, printableJson} from '../model/text.js';
 import {clearProgress} from './progress.js';
 
@@ -10,10 +10,10 @@ async function writeToStdout(chunks: Pieces): Promise<void> {
 	}
 }
 
-/** Writes to standard output for `-`, and otherwise as `writeFile` does. */
+/** Writes to standard output for `-`, and otherwise as `streamFile` does. */
 export async function writeOutput(path: string, chunks: Pieces, ...inputPaths: (string | undefined)[]): Promise<void> {
 	if (path === '-') await writeToStdout(chunks);
-	else writeFile(path, chunks, inputPaths);
+	else await streamFile(path, chunks, inputPaths);
 }
 
 /** Lines that may hold text from a log. */

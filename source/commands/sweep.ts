@@ -1,5 +1,6 @@
 import {availableParallelism} from 'node:os';
 import {readInput} from '../formats/load.js';
+import {onStopSignal} from '../formats/output-file.js';
 import {InputError} from '../model/errors.js';
 import {quoted} from '../model/text.js';
 import {formatCount, plural} from '../model/units.js';
@@ -111,6 +112,7 @@ export default async function sweepCommand(call: Invocation): Promise<number> {
 	const results = flags.out === undefined ? undefined : new Results(flags.out, studyFingerprint(study));
 	const sweep = new Sweep(study, points, results);
 	onInterrupt(sweep, () => (results ? 'the same command goes on from here' : '--out DIR would have kept them'));
+	onStopSignal(clearProgress, ['SIGTERM', 'SIGHUP']);
 	if (sweep.done > 0) say(`Found ${formatCount(sweep.done)} of ${plural(points.length, 'point')} in ${flags.out}.`);
 
 	const pool = new ThreadPool(study, Math.min(threads, sweep.missing.length));

@@ -2,7 +2,7 @@ import {gzipSync} from 'node:zlib';
 import {recordRounds} from '../debugger/record.js';
 import {Engine} from '../engine/engine.js';
 import {swfOf} from '../formats/convert/swf.js';
-import {type Pieces, writeFile} from '../formats/output-file.js';
+import {type Pieces, streamFile} from '../formats/output-file.js';
 import {headOf} from '../formats/replay/write-head.js';
 import {scenarioOf} from '../formats/scenario/write.js';
 import {fitToPolicy} from '../model/record.js';
@@ -27,7 +27,7 @@ export function outputKind(path: string) {
 }
 
 /** Writes to a path that has an `outputKind`. */
-export function writeWorkload(path: string, workload: Workload, inputs: string[] = []): void {
+export function writeWorkload(path: string, workload: Workload, inputs: string[] = []): Promise<void> {
 	const pieces = writers[outputKind(path) as keyof typeof writers](workload);
-	writeFile(path, /\.gz$/i.test(path) ? gzipped(pieces) : pieces, inputs);
+	return streamFile(path, /\.gz$/i.test(path) ? gzipped(pieces) : pieces, inputs);
 }

@@ -13,10 +13,12 @@ import {
 	statSync,
 	writeFileSync,
 } from 'node:fs';
+import {dirname} from 'node:path';
 import {InputError} from '../model/errors.js';
 import {fileError} from './file-errors.js';
 
 export type Pieces = Iterable<string | Uint8Array>;
+type Inputs = (string | undefined)[];
 
 function withFile<Result>(path: string, flags: string, use: (descriptor: number) => Result): Result {
 	const descriptor = openSync(path, flags);
@@ -46,22 +48,42 @@ function tidily(work: () => void, cleanUp: () => void): void {
 	}
 }
 
-function replaceFile(path: string, chunks: Pieces, tail: Pieces, existing?: Stats): void {
-	if (existing) accessSync(path, constants.W_OK);
-	const target = existing ? realpathSync(path) : path;
-	const draft = `${target}.${process.pid}.tmp`;
-	let descriptor: number | undefined;
-	const writeDraft = () => {
-		descriptor = openSync(draft, 'wx');
-		if (existing) fchmodSync(descriptor, existing.mode);
-		writeAll(descriptor, chunks);
-		renameSync(draft, target);
-	};
-	try {
-		tidily(writeDraft, () => rmSync(draft, {force: true}));
-		writeAll(descriptor as number, tail);
-	} finally {
-		if (descriptor !== undefined) closeSync(descriptor);
+/** A file beside the target, which takes its place once it is whole. */
+class Draft {
+	private readonly target: string;
+	private readonly path: string;
+	private descriptor?: number;
+
+	constructor(
+		path: string,
+		private readonly existing?: Stats,
+	) {
+		if (existing) accessSync(path, constants.W_OK);
+		this.target = existing ? realpathSync(path) : path;
+		this.path = `${this.target}.${process.pid}.tmp`;
+		accessSync(`${dirname(this.target)}/`, constants.W_OK);
+	}
+
+	/** The file is made with its first bytes, which may take a whole replay to come. */
+	write(chunk: string | Uint8Array): void {
+		if (this.descriptor === undefined) {
+			this.descriptor = openSync(this.path, 'wx');
+			if (this.existing) fchmodSync(this.descriptor, this.existing.mode);
+		}
+		writeFileSync(this.descriptor, chunk);
+	}
+
+	putInPlace(): void {
+		this.write('');
+		renameSync(this.path, this.target);
+	}
+
+	/** Removes it too, unless it has been put in place. */
+	close(): void {
+		if (this.descriptor === undefined) return;
+		closeSync(this.descriptor);
+		this.descriptor = undefined;
+		rmSync(this.path, {force: true});
 	}
 }
 
@@ -70,20 +92,76 @@ function isSameFile(output: Stats, path: string, descriptorOfDash = 0): boolean 
 	return other?.dev === output.dev && other.ino === output.ino;
 }
 
+/** The draft that is to replace `path`. What cannot be replaced is written to at once instead. */
+function draftOrWrite(path: string, inputs: Inputs, ...parts: Pieces[]): Draft | undefined {
+	const existing = statSync(path, {throwIfNoEntry: false});
+	// A pipe or a device.
+	if (existing && !existing.isFile()) withFile(path, 'w', descriptor => writeAll(descriptor, ...parts));
+	else if (existing && inputs.some(input => input !== undefined && isSameFile(existing, input))) {
+		throw new InputError('will not write over the input', {file: path});
+	}
+	// Such as /dev/stdout, which the shell may have opened to append to.
+	else if (existing && isSameFile(existing, '-', 1)) writeAll(1, ...parts);
+	else return new Draft(path, existing);
+	return undefined;
+}
+
 /** A file is replaced by all of `chunks` or not at all, and is never one of the inputs. `tail` is then added as it comes. */
-export function writeFile(path: string, chunks: Pieces, inputs: (string | undefined)[] = [], tail: Pieces = []): void {
+export function writeFile(path: string, chunks: Pieces, inputs: Inputs = [], tail: Pieces = []): void {
+	let draft: Draft | undefined;
+	const replace = () => {
+		for (const chunk of chunks) draft?.write(chunk);
+		draft?.putInPlace();
+	};
 	try {
-		const existing = statSync(path, {throwIfNoEntry: false});
-		// A pipe or a device cannot be replaced, only written to.
-		if (existing && !existing.isFile()) withFile(path, 'w', descriptor => writeAll(descriptor, chunks, tail));
-		else if (existing && inputs.some(input => input !== undefined && isSameFile(existing, input))) {
-			throw new InputError('will not write over the input', {file: path});
-		}
-		// Such as /dev/stdout, which the shell may have opened to append to.
-		else if (existing && isSameFile(existing, '-', 1)) writeAll(1, chunks, tail);
-		else replaceFile(path, chunks, tail, existing);
+		draft = draftOrWrite(path, inputs, chunks, tail);
+		if (!draft) return;
+		tidily(replace, () => draft?.close());
+		for (const chunk of tail) draft.write(chunk);
 	} catch (error) {
 		throw fileError(error, 'write', path);
+	} finally {
+		draft?.close();
+	}
+}
+
+/** Until the result is called, a signal to stop waits for the task in hand, and then for `cleanUp`. */
+export function onStopSignal(cleanUp: () => void, signals: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+	function release(): void {
+		for (const signal of signals) process.off(signal, stop);
+	}
+	function stop(signal: NodeJS.Signals): void {
+		cleanUp();
+		release();
+		process.kill(process.pid, signal);
+	}
+	for (const signal of signals) process.on(signal, stop);
+	return release;
+}
+
+const nextTask = () => new Promise(resolve => setImmediate(resolve));
+
+/** `writeFile` for what may take long: it hears any signal to stop between chunks, and leaves no draft. */
+export async function streamFile(path: string, chunks: Pieces, inputs: Inputs = [], tail: Pieces = []): Promise<void> {
+	let draft: Draft | undefined;
+	let release: (() => void) | undefined;
+	try {
+		draft = draftOrWrite(path, inputs, chunks, tail);
+		if (!draft) return;
+		for (const chunk of chunks) {
+			release ??= onStopSignal(() => draft?.close());
+			draft.write(chunk);
+			await nextTask();
+		}
+		draft.putInPlace();
+		await nextTask();
+		release?.();
+		for (const chunk of tail) draft.write(chunk);
+	} catch (error) {
+		throw fileError(error, 'write', path);
+	} finally {
+		draft?.close();
+		release?.();
 	}
 }
 

@@ -10,6 +10,7 @@ import {openTerminal} from '../support/terminal.js';
 const {write, path, folder} = scratchFolder();
 const small = write('small.yaml', 'hosts: [{name: n, slots: 1}]\njobs: [{runtime: 5, array: 1-3}]');
 const long = write('long.yaml', 'hosts: [{name: n, slots: 1}]\njobs: [{runtime: 5, array: 1-20000}]');
+const wide = write('wide.yaml', 'hosts: [{name: n, slots: 1000}]\njobs: [{runtime: 5, array: 1-500000}]');
 /** A round for each of 10¹¹ seconds. */
 const endless = write(
 	'endless.yaml',
@@ -64,19 +65,22 @@ test('save does not write over the recording that is open', () => {
 
 describe('Ctrl-C', () => {
 	test.each([
-		['out.csv', ['run', endless, '--jobs']],
-		['out.replay', ['convert', endless]],
-	])('leaves the old %s and no draft', async (name, args) => {
+		['SIGINT', 'out.replay', ['convert', endless]],
+		['SIGTERM', 'out.replay.gz', ['convert', endless]],
+		['SIGHUP', 'out.swf', ['convert', wide]],
+		['SIGINT', 'out.csv', ['run', wide, '--jobs']],
+		['SIGTERM', 'out.csv', ['run', wide, '--jobs']],
+	])('like any %s, leaves the old %s and no draft', async (sent, name, args) => {
 		const file = write(name, 'old');
 		const before = readdirSync(folder);
 		const child = spawn(process.execPath, [program, ...args, file]);
 		try {
-			await vi.waitUntil(() => readdirSync(folder).length > before.length, {timeout: 30_000});
+			await vi.waitUntil(() => readdirSync(folder).length > before.length, {timeout: 30_000, interval: 2});
 		} finally {
-			child.kill('SIGINT');
+			child.kill(sent);
 		}
 		const [stderr, [, signal]] = await Promise.all([child.stderr.toArray(), once(child, 'exit')]);
-		expect([signal, stderr.join(''), readFileSync(file, 'utf8')]).toEqual(['SIGINT', '', 'old']);
+		expect([signal, stderr.join(''), readFileSync(file, 'utf8')]).toEqual([sent, '', 'old']);
 		expect(readdirSync(folder)).toEqual(before);
 	});
 

@@ -2,6 +2,7 @@ import {printableJson} from '../../model/text.js';
 import {Byte} from '../lines.js';
 
 const CHUNK_BYTES = 64 * 1024;
+const CHUNK_PAUSES = 4096;
 const QUOTE = 34;
 const BACKSLASH = 92;
 const TILDE = 126;
@@ -28,15 +29,22 @@ export class ByteWriter {
 	private buffer = Buffer.allocUnsafe(2 * CHUNK_BYTES);
 	private view = viewOf(this.buffer);
 	private length = 0;
+	private pauses = 0;
 
 	get isFull(): boolean {
-		return this.length >= CHUNK_BYTES;
+		return this.length >= CHUNK_BYTES || this.pauses >= CHUNK_PAUSES;
+	}
+
+	/** Pauses fill a chunk too, so that whoever waits for one gets a turn even while nothing is written. */
+	pause(): void {
+		this.pauses++;
 	}
 
 	/** What has been written since the last call. Valid until the next write. */
 	take(): Buffer {
 		const chunk = this.buffer.subarray(0, this.length);
 		this.length = 0;
+		this.pauses = 0;
 		return chunk;
 	}
 

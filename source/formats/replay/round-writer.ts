@@ -73,6 +73,7 @@ export class RoundWriter implements DecisionSink {
 
 	endRound(): void {
 		if (this.isOpen) this.out.phrase(ROUND_END);
+		else this.out.pause();
 		this.isOpen = false;
 	}
 
