@@ -5,6 +5,7 @@ import type {Run} from '../scheduler/lease.js';
 import type {Eviction} from '../scheduler/moves.js';
 import type {Engine} from './engine.js';
 import type {Observer} from './observer.js';
+import {PackedPlacement, PackedRanges} from './packed-ranges.js';
 import {Phase} from './state.js';
 
 /** One stretch of a job on hosts. */
@@ -29,8 +30,6 @@ export type Interruption = {readonly round: number; readonly time: number} & (
 	| {readonly mode: 'resume'}
 );
 
-const CHUNK = 1 << 16;
-
 /**
  * What became of the jobs that have ended, which the engine itself forgets. A replay gives the same each time, so
  * going back erases nothing: the engine's state says which of these have happened yet.
@@ -42,10 +41,9 @@ export class Outcomes implements Observer {
 	/** By job: its index in `endings` plus one, or 0 if it has not ended. */
 	private states = new Uint8Array(0);
 	private tasks = new Int32Array(0);
-	/** By job: `chunk * CHUNK + offset` of its ranges, which their length precedes. */
+	/** By job: where its ranges are. */
 	private places = new Float64Array(0);
-	private chunks: Int32Array[] = [];
-	private used = CHUNK;
+	private ranges = new PackedRanges();
 	private needs = new Map<number, Placement['needs']>();
 	/** Runs that were cut short, with the round before which it happened. */
 	private cutShort = new Map<number, (Attempt & {round: number})[]>();
@@ -125,8 +123,7 @@ export class Outcomes implements Observer {
 		});
 		this.grow();
 		for (let job = 0; job < phases.length; job++) if (phases[job] !== Phase.Ended) this.states[job] = 0;
-		this.chunks = [...other.chunks];
-		this.used = CHUNK;
+		this.ranges = new PackedRanges(other.ranges);
 		this.needs = new Map(other.needs);
 		this.keptUpTo = this.engine.round;
 		this.interruptions = new Map(
@@ -141,25 +138,12 @@ export class Outcomes implements Observer {
 	}
 
 	private placementOf(job: number): Placement {
-		const chunk = this.chunks[Math.floor(this.places[job] / CHUNK)];
-		const offset = (this.places[job] % CHUNK) + 1;
-		return {
-			tasks: this.tasks[job],
-			ranges: chunk.subarray(offset, offset + chunk[offset - 1]),
-			needs: this.needs.get(job) ?? slotsOnly,
-		};
+		return new PackedPlacement(this.tasks[job], this.needs.get(job) ?? slotsOnly, this.ranges, this.places[job]);
 	}
 
 	private keep(job: number, {tasks, ranges, needs}: Placement): void {
-		if (this.used + ranges.length >= CHUNK) {
-			this.chunks.push(new Int32Array(Math.max(CHUNK, ranges.length + 1)));
-			this.used = 0;
-		}
-		const chunk = this.chunks[this.chunks.length - 1];
 		this.tasks[job] = tasks;
-		this.places[job] = (this.chunks.length - 1) * CHUNK + this.used;
-		chunk[this.used++] = ranges.length;
-		for (let at = 0; at < ranges.length; at++) chunk[this.used++] = ranges[at];
+		this.places[job] = this.ranges.add(ranges);
 		if (needs !== slotsOnly) this.needs.set(job, needs);
 		else if (this.needs.size > 0) this.needs.delete(job);
 	}
