@@ -19,6 +19,9 @@ import {WaitingRoom} from './waiting-room.js';
 
 export {Phase};
 
+/** Reading this many rows takes about as long as visiting one block of classes. */
+const ROWS_A_BLOCK = 4096;
+
 /** The running and the pending, and the moves of a job between them. The engine says when each happens. */
 export class State {
 	readonly site: Site;
@@ -92,8 +95,6 @@ export class State {
 
 	save(): SavedState {
 		const {site, jobsAsAsked: jobs, nextJob, firstAdded} = this;
-		const pending: number[] = [];
-		this.waiting.forEachSet(set => set.visit((from, to) => void pending.push(from, to)));
 		return {
 			site,
 			jobs,
@@ -102,7 +103,7 @@ export class State {
 			firstAdded,
 			// Latest first, the order in which they are cheapest to put back.
 			leases: this.cluster.leases.toArray().reverse(),
-			pending: Int32Array.from(pending),
+			pending: Int32Array.from(this.pendingBounds()),
 			eligibility: this.eligibility.save(),
 			scheduler: this.scheduler.save(),
 			hostStatus: this.cluster.status,
@@ -204,6 +205,21 @@ export class State {
 		this.leaveQueue(job);
 		this.move(job, Phase.Ended, now, 'CANCELLED');
 		for (const observer of this.observers) observer.ended?.(job, 'CANCELLED');
+	}
+
+	/** In the order in which they are cheapest to put back. Reading every row is quicker than visiting many classes. */
+	private pendingBounds(): number[] {
+		const {phases, waiting} = this;
+		const {order, classes} = waiting.queue;
+		const bounds: number[] = [];
+		if (order.isRowOrder && classes.blocks.length * ROWS_A_BLOCK > phases.length) {
+			for (let job = phases.indexOf(Phase.Pending); job >= 0; job = phases.indexOf(Phase.Pending, job)) {
+				bounds.push(job);
+				while (phases[job] === Phase.Pending) job++;
+				bounds.push(job);
+			}
+		} else waiting.forEachSet(set => set.visit((from, to) => void bounds.push(from, to)));
+		return bounds;
 	}
 
 	private start(run: Run, now: number): void {
