@@ -61,28 +61,40 @@ function advantageOf({scorer, fields}: Order, ahead: number, job: number): strin
 	return scorer.terms[leads.indexOf(Math.max(...leads))].name;
 }
 
+/** Visits the eligible jobs that come before a job, class by class. */
+export function forEachAhead({order, classes}: JobQueue, job: number, visit: (from: number, to: number) => void): void {
+	const isBehind = (member: number) => !order.before(member, job);
+	let end = Infinity;
+	const visitUpToEnd = (from: number, to: number) => from < end && visit(from, Math.min(to, end));
+	for (const block of classes.blocks) {
+		for (const {members, head} of block.classes) {
+			if (isBehind(head)) return;
+			if (members.size === 1) visit(head, head + 1);
+			else {
+				end = isBehind(members.last) ? members.firstWhere(isBehind) : Infinity;
+				members.visit(visitUpToEnd);
+			}
+		}
+	}
+}
+
 /** The eligible jobs that come before a job, by what puts them there, from the head of the queue. */
-export function jobsAhead({order, classes}: JobQueue, job: number): Map<string, JobRange[]> {
+export function jobsAhead(queue: JobQueue, job: number): Map<string, JobRange[]> {
+	const {order} = queue;
 	const groups = new Map<string, JobRange[]>();
 	const add = (from: number, to: number) => {
 		const advantage = advantageOf(order, from, job);
 		// Members of a class that were submitted together have one score, so an array costs no more than a job.
-		if (order.fields.submit(from) === order.fields.submit(to - 1)) {
-			if (!groups.has(advantage)) groups.set(advantage, []);
-			groups.get(advantage)?.push([from, to]);
+		if (to === from + 1 || order.fields.submit(from) === order.fields.submit(to - 1)) {
+			const ranges = groups.get(advantage);
+			if (ranges) ranges.push([from, to]);
+			else groups.set(advantage, [[from, to]]);
 			return;
 		}
 		const middle = (from + to) >> 1;
 		add(from, middle);
 		add(middle, to);
 	};
-	for (const {members, head} of classes.toArray()) {
-		if (!order.before(head, job)) break;
-		const end = members.firstWhere(member => !order.before(member, job));
-		members.visit((from, to) => {
-			if (end >= 0 && from >= end) return false;
-			return add(from, end < 0 ? to : Math.min(to, end));
-		});
-	}
+	forEachAhead(queue, job, add);
 	return groups;
 }

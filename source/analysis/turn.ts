@@ -8,7 +8,7 @@ import type {Placement} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
 import type {Scheduler, WalkObserver} from '../scheduler/scheduler.js';
 import {type Diagnosis, diagnose} from './diagnosis.js';
-import {priorityTrace} from './priority.js';
+import {forEachAhead, priorityTrace} from './priority.js';
 import {reasonSentence} from './sentences.js';
 import {choiceToExplain, findShortfall} from './shortfall.js';
 import {Trace, type TraceLevel} from './trace.js';
@@ -78,13 +78,9 @@ class PlanningWatcher extends TurnWatcher {
 
 function positionOf({queue}: Scheduler, job: number): number {
 	let position = 1;
-	for (const {members, head} of queue.classes.toArray()) {
-		if (!queue.order.before(head, job)) break;
-		const end = members.firstWhere(member => !queue.order.before(member, job));
-		members.visit((from, to) => {
-			position += Math.max(0, (end < 0 ? to : Math.min(to, end)) - from);
-		});
-	}
+	forEachAhead(queue, job, (from, to) => {
+		position += to - from;
+	});
 	return position;
 }
 

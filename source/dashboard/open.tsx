@@ -1,4 +1,5 @@
 import {setImmediate as untilDrawn} from 'node:timers/promises';
+import {setFlagsFromString} from 'node:v8';
 import {render} from 'ink';
 import {InputError} from '../model/errors.js';
 import {App} from './app.js';
@@ -18,6 +19,8 @@ export interface Fault {
 
 /** Runs the dashboard until it is quit. However it ends, the terminal is first put back as it was. */
 export async function openDashboard(spec: Source, name: string): Promise<Fault | undefined> {
+	// Both threads make garbage that lives for a few frames. Left to itself, V8 lets it grow to three times the rest.
+	setFlagsFromString('--heap-growing-percent=40');
 	let failure: unknown;
 	const fail = (error: unknown) => {
 		failure ??= error;

@@ -2,8 +2,25 @@ import {type Checkpoint, type Engine, Next} from '../engine/engine.js';
 import {comparePositions, type Position} from '../model/events.js';
 
 const MOST_CHECKPOINTS = 720;
+/** Checkpoints that are closer than this many milliseconds save no time that shows, so fewer of them are kept. */
+const CLOSE = 16;
+const MOST_CLOSE_CHECKPOINTS = 128;
+const MOST_BYTES = 48 * 2 ** 20;
+/** However large they are. */
+const FEWEST_CHECKPOINTS = 16;
+/** With its ranges. Neighbouring checkpoints share some leases, so this errs on the high side. */
+const BYTES_A_LEASE = 200;
+/** A restore makes every class of pending jobs anew. Playing from an earlier checkpoint for this long is no slower. */
+const MILLISECONDS_A_CLASS = 0.002;
 /** Checkpoints take at most this share of the time spent playing. */
 const OVERHEAD = 1 / 16;
+
+const bytesOf = ({state}: Checkpoint) => BYTES_A_LEASE * state.leases.length + 4 * state.pending.length;
+
+/** How many classes of jobs are in the queue, which is what a restore and a round's reasons cost. */
+export function classCount({state}: Engine): number {
+	return state.waiting.queue.classes.blocks.reduce((count, block) => count + block.classes.length, 0);
+}
 
 /** Checkpoints of what has been played. Any moment is the nearest one, run forward. */
 export class History {
@@ -12,6 +29,7 @@ export class History {
 	private spacing = 2;
 	private sinceLast = 0;
 	private lastCost = 0;
+	private restoreCost = 0;
 
 	constructor(checkpoints: Checkpoint[]) {
 		this.checkpoints = checkpoints;
@@ -21,14 +39,15 @@ export class History {
 	notePlay(engine: Engine, milliseconds: number): void {
 		if (comparePositions(engine, this.checkpoints[this.checkpoints.length - 1]) <= 0) return;
 		this.sinceLast += milliseconds;
-		if (this.sinceLast < Math.max(this.spacing, this.lastCost / OVERHEAD)) return;
+		if (this.sinceLast < Math.max(this.spacing, this.lastCost / OVERHEAD, this.restoreCost)) return;
 		const began = performance.now();
 		this.checkpoints.push(engine.save());
 		this.lastCost = Math.min(performance.now() - began, 2 * this.lastCost + 0.1);
+		this.restoreCost = MILLISECONDS_A_CLASS * classCount(engine);
 		this.sinceLast = 0;
-		if (this.checkpoints.length <= MOST_CHECKPOINTS) return;
+		if (!this.isFull) return;
 		this.checkpoints = this.checkpoints.filter((_, index) => index % 2 === 0);
-		this.spacing *= 2;
+		this.spacing = 2 * Math.max(this.spacing, this.lastCost / OVERHEAD, this.restoreCost);
 	}
 
 	/** The last checkpoint that passes a test which all earlier ones pass too; else the first. */
@@ -51,6 +70,15 @@ export class History {
 	seek(engine: Engine, target: Position): void {
 		this.approach(engine, target);
 		runTo(engine, target);
+	}
+
+	private get isFull(): boolean {
+		const {checkpoints, spacing} = this;
+		if (checkpoints.length > (spacing < CLOSE ? MOST_CLOSE_CHECKPOINTS : MOST_CHECKPOINTS)) return true;
+		return (
+			checkpoints.length > FEWEST_CHECKPOINTS &&
+			checkpoints.reduce((bytes, each) => bytes + bytesOf(each), 0) > MOST_BYTES
+		);
 	}
 }
 

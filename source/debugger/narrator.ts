@@ -76,6 +76,11 @@ export class Narrator {
 		}
 	}
 
+	restart(checkpoint: Checkpoint): void {
+		this.engine.restore(checkpoint);
+		this.beginHere();
+	}
+
 	/** Whether the entries reach back to the first round. */
 	get isFromTheStart(): boolean {
 		return this.origin.round === 0 && this.origin.events === 0 && this.closed.length < LOG_CAPACITY;
@@ -122,11 +127,6 @@ export class Narrator {
 			this.beginHere();
 		}
 		runTo(engine, present);
-	}
-
-	private restart(checkpoint: Checkpoint): void {
-		this.engine.restore(checkpoint);
-		this.beginHere();
 	}
 
 	private beginHere(): void {

@@ -11,25 +11,25 @@ export class PendingRows {
 	readonly firsts: Int32Array;
 	private readonly arrayEnds = new Map<number, number>();
 
-	constructor({waiting, jobs, scheduler}: State, reasons: ReasonTracker, keeps: JobTest = () => true) {
+	constructor({waiting, jobs, scheduler}: State, reasons: ReasonTracker, keeps?: JobTest) {
 		const {order} = scheduler.queue;
 		const firsts: number[] = [];
 		const add = (from: number, to: number) => {
 			for (let job = from, end = from; job < to; job = ++end) {
-				while (end < to && keeps(end)) end++;
+				if (!keeps) end = to;
+				else while (end < to && keeps(end)) end++;
 				if (end > job) firsts.push(job);
 				if (end > job + 1) this.arrayEnds.set(job, end);
 			}
 		};
-		waiting.forEachSet(set =>
-			set.visit((from, to) => {
-				for (let job = from, alikeEnd = from, end = from; job < to; job = end) {
-					if (job === alikeEnd) alikeEnd = submissionEnd(jobs, job, to);
-					end = reasons.sameUntil(job, alikeEnd);
-					add(job, end);
-				}
-			}),
-		);
+		const split = (from: number, to: number) => {
+			for (let job = from, alikeEnd = from, end = from; job < to; job = end) {
+				if (job === alikeEnd) alikeEnd = submissionEnd(jobs, job, to);
+				end = reasons.sameUntil(job, alikeEnd);
+				add(job, end);
+			}
+		};
+		waiting.forEachSet(set => set.visit(split));
 		this.firsts = order.isRowOrder
 			? Int32Array.from(firsts).sort()
 			: Int32Array.from(firsts.sort((a, b) => order.compare(a, b)));
@@ -37,6 +37,11 @@ export class PendingRows {
 
 	get count(): number {
 		return this.firsts.length;
+	}
+
+	/** Whether any row is more than one job. */
+	get hasArrays(): boolean {
+		return this.arrayEnds.size > 0;
 	}
 
 	at(row: number): JobRange {

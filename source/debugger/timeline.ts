@@ -8,7 +8,7 @@ import {ReasonTracker} from '../engine/reason-tracker.js';
 import type {Work} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
 import type {Run} from '../scheduler/lease.js';
-import {History} from './history.js';
+import {classCount, History} from './history.js';
 import {Narrator} from './narrator.js';
 import {Series} from './series.js';
 
@@ -63,25 +63,39 @@ export class Timeline {
 
 	/** How many rounds can be narrated for so many reasons: all of them, unless the queue is long. */
 	roundsFor(reasons: number): number {
-		const {blocks} = this.engine.state.waiting.queue.classes;
-		const classes = blocks.reduce((count, block) => count + block.classes.length, 0);
+		const classes = classCount(this.engine);
 		return classes < MANY_CLASSES ? Infinity : Math.max(2, Math.floor(reasons / classes));
 	}
 
 	/**
 	 * The present, only to be looked at, which stays while this timeline plays on: the narrator's engine stands in for
-	 * its own, until something else is narrated. With a long queue it has fewer `entries` of the round log, and if it
-	 * `mayLag`, it is of just after the last checkpoint, which saves playing from there again.
+	 * its own, until something else is narrated. With a long queue it has fewer `entries` of the round log, and may lag.
+	 * The still before it can be looked at until this work is done.
 	 */
-	still(entries: number, mayLag: boolean): Timeline {
-		const {narrator} = this;
+	*still(entries: number, isAtFullSpeed: boolean): Work<Timeline> {
 		const mostRounds = this.roundsFor(REASONS_A_STILL);
-		const {round} = this.history.latest(checkpoint => checkpoint.round < this.engine.round);
-		const lagging = {round: round + 1 + mostRounds, events: 0};
-		narrator.follow(mayLag && lagging.round < this.engine.round ? lagging : this.engine, entries, mostRounds);
-		const {engine} = narrator;
-		const outcomes = Object.assign(Object.create(this.outcomes), {engine});
-		return Object.assign(Object.create(this), {engine, outcomes, mostRounds, inspectingEngine: this.inspector});
+		const last = this.engine.round - 1;
+		const checkpoint = this.history.latest(({round}) => round < last);
+		const told = this.narrator.engine.round <= this.engine.round ? this.narrator.engine.round : -1;
+		const isFarBehind = checkpoint.round > told;
+		if (mostRounds === Infinity || told >= last || !(isFarBehind || isAtFullSpeed)) {
+			this.narrator.follow(this.engine, entries, mostRounds);
+			return this.narrated({mostRounds, inspectingEngine: this.inspector});
+		}
+		// Soon after a checkpoint, which saves playing from there again; and just before a round, which the same engine
+		// can then rehearse.
+		const place = {round: Math.min(Math.max(checkpoint.round, told) + mostRounds, last), events: Infinity};
+		if (isFarBehind) {
+			const fresh = new Narrator(this.engine.workload, this.history);
+			fresh.restart(checkpoint);
+			yield;
+			fresh.follow(place, entries, mostRounds);
+			yield;
+			this.trailingNarrator = fresh;
+			this.inspectingEngine = undefined;
+		} else this.narrator.follow(place, entries, mostRounds);
+		const {engine} = this.narrator;
+		return this.narrated({mostRounds, before: () => engine, lastTurn: undefined});
 	}
 
 	/** Has the engine keep reasons itself, for whoever needs them in every round. From then on each round pays for them. */
@@ -135,6 +149,14 @@ export class Timeline {
 		const key = `${job} ${level} ${round}`;
 		if (this.lastTurn?.key !== key) this.lastTurn = {key, turn: inspectTurn(this.before(round), job, level)};
 		return this.lastTurn.turn;
+	}
+
+	/** This timeline as of where its narrator stands. */
+	private narrated(differences: object): Timeline {
+		const {narrator} = this;
+		const {engine} = narrator;
+		const outcomes = Object.assign(Object.create(this.outcomes), {engine});
+		return Object.assign(Object.create(this), {engine, outcomes, trailingNarrator: narrator}, differences);
 	}
 
 	private get narrator(): Narrator {

@@ -1,6 +1,6 @@
 import {longestStretch} from '../../analysis/why/wait.js';
 import {comparePositions, type Position} from '../../model/events.js';
-import type {Work} from '../../model/work.js';
+import {finish, type Work} from '../../model/work.js';
 import type {Debugger} from '../debugger.js';
 import {reportHost} from '../host-report.js';
 import {paced} from '../paced.js';
@@ -24,7 +24,11 @@ export const LOOKING_SHARE = 1 / 8;
 interface Still extends Position {
 	readonly of: Timeline;
 	readonly timeline: Timeline;
-	expires?: number;
+	/** When the next step towards a newer one is due. */
+	expires: number;
+	renewal?: Work<Timeline>;
+	/** The milliseconds that those steps have taken. */
+	spent: number;
 }
 
 /** One person's view of a debugger: what they can see, where they have scrolled, and what they have selected. */
@@ -136,13 +140,8 @@ export class Viewer {
 		const {debug, showing} = this;
 		const began = performance.now();
 		this.isStopped = mode === 'paused';
-		if (this.still && (this.isStopped || began >= (this.still.expires ?? 0))) this.outdate();
-		if (!this.isStopped && !this.still) {
-			const timeline = debug.timeline.still(showing.rounds, mode === 'busy');
-			const {round, events} = timeline.engine;
-			this.still = {round, events, of: debug.timeline, timeline};
-			this.list.outdate();
-		}
+		if (this.still && this.isStopped) this.outdate();
+		const spent = !this.isStopped && began >= (this.still?.expires ?? 0) ? this.renew(mode === 'busy') : undefined;
 		const timeline = this.shown;
 		const rounds = this.rounds.view(timeline, showing.rounds, this.isStopped);
 		const pending = this.list.view();
@@ -158,8 +157,29 @@ export class Viewer {
 			table: showing.table && policyTables[showing.table](timeline),
 			plan: showing.plan ? planView(timeline, {job}) : undefined,
 		};
-		if (this.still) this.still.expires ??= began + (performance.now() - began) / LOOKING_SHARE;
+		if (this.still && spent !== undefined)
+			this.still.expires = began + (spent + performance.now() - began) / LOOKING_SHARE;
 		return views;
+	}
+
+	/**
+	 * Takes one step towards a new still, so that a key never waits for all of them. After the last it returns the
+	 * milliseconds that the others took.
+	 */
+	private renew(isAtFullSpeed: boolean): number | undefined {
+		const {still, debug} = this;
+		const began = performance.now();
+		const renewal = still?.renewal ?? debug.timeline.still(this.showing.rounds, isAtFullSpeed);
+		const timeline = still ? renewal.next().value : finish(renewal);
+		if (timeline) {
+			const {round, events} = timeline.engine;
+			this.still = {round, events, of: debug.timeline, timeline, expires: 0, spent: 0};
+			this.list.outdate();
+			return still?.spent ?? 0;
+		}
+		const took = performance.now() - began;
+		if (still) Object.assign(still, {renewal, expires: began + 2 * took, spent: still.spent + took});
+		return undefined;
 	}
 
 	private get shown(): Timeline {

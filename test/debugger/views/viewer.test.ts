@@ -2,6 +2,7 @@ import {expect, onTestFinished, test, vi} from 'vitest';
 import {Debugger} from '../../../source/debugger/debugger.js';
 import {Viewer} from '../../../source/debugger/views/viewer.js';
 import {demoWorkload} from '../../../source/formats/demo.js';
+import {JobBuilder} from '../../../source/model/job-builder.js';
 import {finish} from '../../../source/model/work.js';
 
 function open(line) {
@@ -78,4 +79,34 @@ test('while the replay runs, keys act on the last look, and a pause shows the pr
 	viewer.list.arrange('group');
 	expect(viewer.look('busy')).toMatchObject(regroupedAt('3h', 'busy'));
 	expect(viewer.look('paused').rounds).toEqual(regroupedAt('6h', 'paused').rounds);
+});
+
+test('with a long queue, a running replay is shown just before a round, and the last look stays until the next is ready', () => {
+	const builder = new JobBuilder();
+	const profile = builder.profile({user: 'ada', queue: 'normal'});
+	for (let id = 1; id <= 4000; id++) builder.add(id, profile, 0, 600 + id, 5000 + id, 64, 64);
+	const workload = {...demoWorkload(), jobs: builder.finish()};
+	const debug = new Debugger(workload, {showsLog: false, print() {}});
+	const viewer = new Viewer(debug);
+	let clock = 0;
+	const now = vi.spyOn(performance, 'now').mockImplementation(() => ++clock);
+	onTestFinished(() => now.mockRestore());
+	const lookLater = () => {
+		clock += 1e6;
+		viewer.outdate(true);
+		return viewer.look('busy');
+	};
+	finish(debug.execute('step 5'));
+	const first = lookLater();
+	finish(debug.execute('step 1000'));
+	const looks = [lookLater(), lookLater(), lookLater()];
+	for (const {pending, job} of looks.slice(0, 2)) expect([pending, job]).toEqual([first.pending, first.job]);
+	const {pending, job, rounds} = looks[2];
+	const round = rounds.rows.at(-1).round + rounds.rows.at(-1).repeats - 1;
+	expect(round).toBeGreaterThan(100);
+	const exact = new Debugger(workload, {showsLog: false, print() {}});
+	finish(exact.execute(`goto round ${round}`));
+	expect(pending.jobs).toBe(exact.engine.state.waiting.size);
+	finish(exact.execute('step'));
+	expect(job.trace).toEqual(exact.timeline.turnOf(viewer.list.job).trace);
 });

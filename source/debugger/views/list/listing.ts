@@ -59,7 +59,7 @@ export class Listing {
 		};
 		const keeps: JobTest = filter ? compileFilter(timeline, filter, reason) : () => true;
 		if (scope === 'pending') {
-			this.pending = new PendingRows(state, reasons, keeps);
+			this.pending = new PendingRows(state, reasons, filter ? keeps : undefined);
 			this.rows = Array.from(this.pending.firsts);
 		} else if (scope === 'longest') {
 			this.rows = [...waits.keys()].filter(keeps);
@@ -74,11 +74,11 @@ export class Listing {
 
 	/** How many jobs a row stands for. */
 	sizeOf(row: number): number {
-		return this.pending ? this.pending.endOf(row) - row : 1;
+		return this.pending?.hasArrays ? this.pending.endOf(row) - row : 1;
 	}
 
 	countOf(rows: readonly number[]): number {
-		return rows.reduce((count, row) => count + this.sizeOf(row), 0);
+		return this.pending?.hasArrays ? rows.reduce((count, row) => count + this.sizeOf(row), 0) : rows.length;
 	}
 
 	/** The place among `rows` of the one that holds a job, or −1. */
