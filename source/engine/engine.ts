@@ -141,7 +141,8 @@ export class Engine implements Position {
 			next = Next.Timer;
 			time = period;
 		}
-		this.nextTime = this.nextEventTime = time;
+		// Truncating changes nothing, but V8 then passes times on as small integers, not as boxed doubles.
+		this.nextTime = this.nextEventTime = Math.trunc(time);
 		const {interval} = state;
 		const isTicking = interval > 0 && this.events === 0 && state.waiting.size > 0 && time !== Infinity;
 		const tick = isTicking ? (Math.floor(this.now / interval) + 1) * interval : Infinity;

@@ -50,7 +50,7 @@ export class Cluster {
 		this.status = status;
 		this.allOpen = status.every(state => state === HostStatus.Open);
 		this.open = this.allOpen ? everyHost : bitsetOf(hosts.count, host => !status[host]);
-		this.freeSlots = slots.free.reduce((sum, free, host) => (status[host] ? sum : sum + free), 0);
+		this.freeSlots = Math.trunc(slots.free.reduce((sum, free, host) => (status[host] ? sum : sum + free), 0));
 		this.slotForecast.reset(this.freeSlots);
 		this.epoch++;
 	}

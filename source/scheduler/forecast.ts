@@ -2,7 +2,7 @@ import type {Placement} from '../model/placement.js';
 import type {Bitset} from './bitset.js';
 import type {Cluster, LeaseListener} from './cluster.js';
 import type {Holds} from './holds.js';
-import {type Choice, type JobClass, restsOnItsHosts} from './job-class.js';
+import {type Choice, isPlacedLocally, type JobClass} from './job-class.js';
 import type {Lease} from './lease.js';
 import {Ledger} from './ledger.js';
 import type {Placer} from './placer.js';
@@ -182,7 +182,7 @@ export class Forecast implements LeaseListener {
 		const newTally = () => this.spareTallies.pop() ?? new Tally(this.cluster.resources.hosts.count);
 		this.tallies = jobClass.choices.map(choice => this.recount(choice, choice.option.parts.map(newTally)));
 		this.subject = jobClass;
-		this.isLocal = restsOnItsHosts(jobClass);
+		this.isLocal = isPlacedLocally(jobClass);
 		this.subjectEpoch = this.cluster.epoch;
 	}
 

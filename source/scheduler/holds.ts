@@ -25,7 +25,7 @@ export class Holds {
 	}
 
 	/** Reserves a placement for the time of `view`. It `stands` if its hosts there are as they were when it was made. */
-	add(placement: Placement, {from, length, level}: View, stands: boolean): void {
+	add(placement: Placement, {from, length, level}: Pick<View, 'from' | 'length' | 'level'>, stands: boolean): void {
 		const {resources, isEmpty} = this;
 		this.isEmpty = false;
 		if (isEmpty && stands && placement === this.lone) return;

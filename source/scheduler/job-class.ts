@@ -76,10 +76,15 @@ export class JobClass {
 	}
 }
 
-/** Whether a job that has room on some hosts still fits whatever is taken on the others. */
-export function restsOnItsHosts({demand, kind}: JobClass): boolean {
+/** Whether a job's hosts are chosen by their room alone, and more room never keeps it out. */
+export function isPlacedLocally({demand, kind}: JobClass): boolean {
 	const isLocal = ({sharedNeeds, leadNeeds}: Part) => sharedNeeds.length + leadNeeds.length === 0;
-	return demand.monotone && !demand.plain && !kind.isLimited && demand.options.every(({parts}) => parts.every(isLocal));
+	return demand.monotone && kind.shapingCaps.length === 0 && demand.options.every(({parts}) => parts.every(isLocal));
+}
+
+/** Whether a job that has room on some hosts still fits whatever is taken on the others. */
+export function restsOnItsHosts(jobClass: JobClass): boolean {
+	return !jobClass.demand.plain && !jobClass.kind.isLimited && isPlacedLocally(jobClass);
 }
 
 /** Whether `job` can fit on hosts only where and when `other` can too. False where that is not plain to see. */

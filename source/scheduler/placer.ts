@@ -11,6 +11,9 @@ import type {View} from './view.js';
 
 /** Chooses hosts for a request at one task count. It takes nothing, so a probe has nothing to give back. */
 export class Placer {
+	/** Placements that took the roomiest hosts, because the first were too many. */
+	private readonly byRoom = new WeakSet<Placement>();
+	private tookRoomiest = false;
 	private readonly resources: Resources;
 	private readonly candidates: Candidates;
 	private readonly ranges: number[] = [];
@@ -32,13 +35,20 @@ export class Placer {
 	place(option: Option, count: number, view: View, tracer?: Tracer): Placement | undefined {
 		const {parts, needs} = option;
 		this.size = 0;
+		this.tookRoomiest = false;
 		const fits =
 			parts.length === 1
 				? this.placePart(parts[0], 0, count, view, tracer)
 				: this.placeParts(option, count, view, tracer);
 		if (!fits) return undefined;
 		const placement = {tasks: totalTasks(option, count), ranges: this.ranges.slice(0, this.size), needs};
+		if (this.tookRoomiest) this.byRoom.add(placement);
 		return view.caps.length > 0 || parts[0].isExclusive ? this.finish(placement, parts[0], view) : placement;
+	}
+
+	/** Whether a part would be placed just the same if other hosts had less room. */
+	isFirstFit({order, sameKeys}: Part, placement: Placement): boolean {
+		return order.length === 0 && !sameKeys && !this.byRoom.has(placement);
 	}
 
 	private finish(placement: Placement, {isExclusive}: Part, view: View): Placement | undefined {
@@ -148,6 +158,7 @@ export class Placer {
 		for (this.from = 0; this.from < candidates.count; this.from = this.to) {
 			this.to = candidates.groupEnd(part, this.from);
 			if (this.fill(tasks, part.spanSize) !== 0) return -1;
+			this.tookRoomiest = true;
 			candidates.putRoomiestFirst(this.from, this.to, mostHosts);
 			if (this.fill(tasks, part.spanSize) !== 0) return -1;
 		}

@@ -5,7 +5,9 @@ import {Holds} from './holds.js';
 import {Horizon} from './horizon.js';
 import {asksNoLessThan, type JobClass} from './job-class.js';
 import type {Placer} from './placer.js';
+import {Level} from './pool.js';
 import {Profile} from './profile.js';
+import {Recall} from './recall.js';
 
 export interface Reservation {
 	readonly job: number;
@@ -30,13 +32,22 @@ export class Plan {
 	private readonly cluster: Cluster;
 	private readonly placer: Placer;
 	private readonly alwaysHoldsHosts: boolean;
+	private readonly recalls: boolean;
 	private forecast?: Forecast;
+	private recall?: Recall;
+	/** Whether no reservation so far is a mere count. */
+	private holdsAll = true;
 	/** What this round's searches of the hosts have shown: that a class fits no sooner than a time. */
 	private searched: {jobClass: JobClass; time: number}[] = [];
 	private now = 0;
 	private isByCount = true;
 
-	constructor(cluster: Cluster, placer: Placer, alwaysHoldsHosts: boolean) {
+	constructor(
+		cluster: Cluster,
+		placer: Placer,
+		{alwaysHoldsHosts, recalls}: {alwaysHoldsHosts: boolean; recalls: boolean},
+	) {
+		this.recalls = recalls;
 		this.alwaysHoldsHosts = alwaysHoldsHosts;
 		this.cluster = cluster;
 		this.placer = placer;
@@ -50,15 +61,19 @@ export class Plan {
 		this.profile.reset(now);
 		this.horizon.reset(now, isLazy);
 		this.reservations = noReservations;
+		this.holdsAll = true;
+		this.recall?.reset(now);
 		if (!this.holds.isEmpty) this.clearHolds();
 	}
 
 	/** The first time at which the job's minimum fits around the reservations so far; `Infinity` if it never does. */
-	earliest(jobClass: JobClass, notBefore = this.now): number {
+	earliest(jobClass: JobClass, notBefore = this.now, job = -1): number {
 		const time = this.profile.earliest(jobClass.tasks, jobClass.limit, notBefore, this.horizon.time);
 		this.placement = undefined;
 		this.isByCount = time >= this.horizon.time || (this.holds.isEmpty && this.reservesACount(jobClass, time));
-		return this.isByCount ? time : this.earliestOnHosts(jobClass, time);
+		if (this.isByCount) return time;
+		const mayRecall = this.recalls && job >= 0 && this.holdsAll && Recall.serves(jobClass);
+		return mayRecall ? this.earliestAgain(job, jobClass, time) : this.earliestOnHosts(jobClass, time);
 	}
 
 	/** Whether it did: there may be no time to reserve, or none before the horizon. */
@@ -77,7 +92,7 @@ export class Plan {
 
 	/** The reservation that a job would make. */
 	find(job: number, jobClass: JobClass, notBefore: number): Reservation | undefined {
-		const from = this.earliest(jobClass, notBefore);
+		const from = this.earliest(jobClass, notBefore, job);
 		if (from === Infinity) return undefined;
 		const placement = this.reservesACount(jobClass, from) ? undefined : this.placement;
 		return {job, from, until: from + jobClass.limit, tasks: placement?.tasks ?? jobClass.tasks, placement};
@@ -86,7 +101,8 @@ export class Plan {
 	add(reservation: Reservation): void {
 		const {from, until, tasks, placement} = reservation;
 		this.profile.reserve(from, until, tasks);
-		if (placement) this.hold(placement, from, until);
+		if (placement) this.hold(reservation, placement);
+		else this.holdsAll = false;
 		if (this.reservations.length === 0) this.reservations = [reservation];
 		else this.reservations.push(reservation);
 	}
@@ -117,9 +133,11 @@ export class Plan {
 		return demand.plain && !this.alwaysHoldsHosts && !kind.barrier?.touches(from, from + limit);
 	}
 
-	private hold(placement: Placement, from: number, until: number): void {
+	private hold({job, from, until}: Reservation, placement: Placement): void {
 		const forecast = this.hostForecast();
-		const view = forecast.viewAt(from, until - from);
+		const length = until - from;
+		const isRecalled = this.recall?.add(job, placement, from, until);
+		const view = isRecalled ? {from, length, level: Level.OneHost} : forecast.viewAt(from, length);
 		this.holds.add(placement, view, placement === forecast.found);
 	}
 
@@ -142,11 +160,30 @@ export class Plan {
 		return this.forecast;
 	}
 
-	private earliestOnHosts(jobClass: JobClass, notBefore: number): number {
+	private earliestAgain(job: number, jobClass: JobClass, notBefore: number): number {
+		if (!this.recall && this.reservations.length > 0) return this.earliestOnHosts(jobClass, notBefore);
+		this.recall ??= new Recall(this.cluster, this.holds);
+		const known = this.recall.of(job, jobClass);
+		if (known.hold) {
+			this.placement = known.hold.placement;
+			return known.time;
+		}
+		known.time = this.earliestOnHosts(jobClass, notBefore, known.time);
+		const {placement} = this;
+		if (
+			placement &&
+			known.time < this.horizon.time &&
+			this.placer.isFirstFit(jobClass.choices[0].option.parts[0], placement)
+		)
+			known.hold = {placement, from: known.time, until: known.time + jobClass.limit, plan: 0};
+		return known.time;
+	}
+
+	private earliestOnHosts(jobClass: JobClass, notBefore: number, known = notBefore): number {
 		const {profile, horizon} = this;
 		const {tasks, limit} = jobClass;
 		const forecast = this.hostForecast();
-		const bound = this.boundFromSearches(jobClass, notBefore);
+		const bound = this.boundFromSearches(jobClass, Math.max(notBefore, known));
 		let time = bound > notBefore ? profile.earliest(tasks, limit, bound, horizon.time) : notBefore;
 		while (time < horizon.time) {
 			this.placement = forecast.advanceUntilFits(jobClass, time, horizon.time);

@@ -65,6 +65,16 @@ export class PoolHolds {
 		}
 	}
 
+	/** When the next of a host's holds ends; `Infinity` if none does. */
+	nextEnd(host: number, after: number): number {
+		const {entries} = this;
+		let next = Infinity;
+		for (let at = this.latest[host]; at !== 0; at = entries[at + Hold.Next] | 0) {
+			if (entries[at + Hold.Until] > after) next = Math.min(next, entries[at + Hold.Until]);
+		}
+		return next;
+	}
+
 	/** The least that a host has from `from` to `until`, given that it has `level` at `from`, holds aside. */
 	least(host: number, level: number, from: number, until: number): number {
 		const {entries} = this;

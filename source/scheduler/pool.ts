@@ -8,6 +8,8 @@ export enum Level {
 	Free,
 	/** What will be free at the forecast's time, if running jobs last to their limits. */
 	Forecast,
+	/** The same for one host at a time, as `HostTimes` last read it. */
+	OneHost,
 }
 
 /** One resource, by host. A shared resource has one entry. */
@@ -22,12 +24,14 @@ export class Pool {
 	readonly holds: PoolHolds;
 	/** By level; made when a search first wants one, and from then on kept by that level's ledger. */
 	readonly ladders: (Ladder | undefined)[] = [undefined, undefined, undefined];
+	/** Kept by `HostTimes`, by host: when some is due back, and how much, in turn. */
+	due: number[][] | undefined = undefined;
 
 	constructor(name: string, total: Float64Array, shared: boolean, declared: boolean) {
 		this.name = name;
 		this.shared = shared;
 		this.declared = declared;
-		this.levels = [total, total.slice(), total.slice()];
+		this.levels = [total, total.slice(), total.slice(), total.slice()];
 		this.claimed = new Float64Array(total.length);
 		this.holds = new PoolHolds(total.length);
 	}

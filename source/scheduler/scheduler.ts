@@ -82,7 +82,7 @@ export class Scheduler {
 		const guarantees = !!site.guarantee && this.depth === Infinity;
 		// A promised count of slots could be broken up by a job that cares which hosts it gets.
 		const alwaysHoldsHosts = guarantees && (!!site.maintenance?.length || !this.queue.isAllPlain());
-		this.plan = new Plan(cluster, this.placer, alwaysHoldsHosts);
+		this.plan = new Plan(cluster, this.placer, {alwaysHoldsHosts, recalls: this.depth > 1 && !guarantees});
 		this.fitter = new Fitter(cluster, this.placer, this.plan, this.limits);
 		this.moves = new Moves(cluster, jobs);
 		this.walk = new Walk(this.queue, this.plan.profile, jobClass => this.mayStart(jobClass));
