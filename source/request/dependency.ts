@@ -51,7 +51,15 @@ function condition(name: string, spelling: string): JobCondition {
 }
 
 /** Splits at commas that are not part of an id such as `7[1,3]`. */
-const splitAtCommas = (text: string) => text.split(/,(?![\d,-]*\])/);
+function splitAtCommas(text: string): string[] {
+	const pieces = [''];
+	for (const [token] of text.matchAll(/[\d,-]+\]?|[^\d,-]+/g)) {
+		const [head, ...rest] = token.endsWith(']') ? [token] : token.split(',');
+		pieces[pieces.length - 1] += head;
+		for (const piece of rest) pieces.push(piece);
+	}
+	return pieces;
+}
 
 /** `afterok:7:8,afterany:9`, where a comma means all and a question mark any. */
 function parseSlurmList(text: string): Dependency {

@@ -17,6 +17,21 @@ const lsfArray = readFileSync('fixtures/lsf/lsb.events', 'utf8').replace(/\[1-\d
 const header = '{"format":"xce-replay","version":1,"jobs":1,"site":{"hosts":[{"name":"n","slots":1}]}}';
 
 test.each([
+	['quotes', `${readFileSync('fixtures/lsf/lsb.acct')}"JOB_FINISH" "${'""'.repeat(8e6)}"\n`],
+	['brackets', `JobID|Submit|NCPUS|Elapsed|ReqGRES\n1|2025-01-06T09:00:00|1|00:01:00|${'('.repeat(1e6)}\n`],
+	[
+		'commas',
+		JSON.stringify({
+			jobs: [{job_id: 7, submit_time: 9, cpus: 1, start_time: 9, end_time: 20, dependency: ','.repeat(1e6)}],
+		}),
+	],
+])('a field of a million %s is read', (_, content) => {
+	const {status, stderr} = xceSim(['run', write('input', content)], {timeout: 50_000});
+	expect([status, stderr]).toEqual([0, '']);
+});
+
+test.each([
+	['longer than 16 MB', `JobID,Submit,NCPUS,Elapsed\n${'x'.repeat(17 * 2 ** 20)}\n`],
 	['input:2: more than 20,000,000 jobs', sacct('7_[0-20000000]')],
 	['input:4: more than 20,000,000 jobs', sacct('7_[1-10000000]', '8_[1-10000000]', '9')],
 	['input:1: more than 20,000,000 jobs', JSON.stringify({jobs: [queued]})],

@@ -41,6 +41,13 @@ test('lsb.acct gives each job its last attempt, its hosts and its request', asyn
 	expect(adjusted['request not understood, left out']).toBe(1);
 });
 
+test('elements that no event names pend, on either side of those that ran', async () => {
+	const rows = rowsOf(await load(events.replace('[1-3]', '[1-6:2,2,8]').replace('"" 1 "" 0 0', '"" 3 "" 0 0')));
+	const elements = rows.filter(row => row.startsWith('2[')).map(row => row.split(' '));
+	expect(elements.map(([id]) => id)).toEqual(['2[1]', '2[2]', '2[3]', '2[5]', '2[8]']);
+	expect(elements.filter(([, , , start]) => start !== '-').map(([id]) => id)).toEqual(['2[2]', '2[3]']);
+});
+
 test('lsb.events is joined by job and by element', async () => {
 	const workload = await load(events);
 	expect(rowsOf(workload)).toEqual([

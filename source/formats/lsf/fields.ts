@@ -1,8 +1,8 @@
 import {compressHostList} from '../../model/hostlist.js';
 import type {JobRecord} from '../accounting/job-record.js';
 
-/** Text in quotes, which are doubled inside it; or a bare word. An unclosed quote ends the record. */
-const field = /\s*(?:"([^"]*(?:""[^"]*)*)"(?!")|([^\s"]+))/y;
+/** An opening quote, or a bare word. */
+const fieldStart = /\s*("|[^\s"]+)/y;
 
 /** Counted, and never shown: one bad line does not stop a log from opening. */
 export class DamagedRecord extends Error {}
@@ -65,10 +65,17 @@ export class Fields {
 		};
 	}
 
+	/** Text in quotes, which are doubled inside it; or a bare word. An unclosed quote ends the record. */
 	private next(): string | undefined {
-		field.lastIndex = this.position;
-		const match = field.exec(this.line);
-		this.position = match ? field.lastIndex : this.line.length;
-		return match ? (match[1] ?? match[2]) : undefined;
+		const {line} = this;
+		fieldStart.lastIndex = this.position;
+		const word = fieldStart.exec(line)?.[1];
+		this.position = word ? fieldStart.lastIndex : line.length;
+		if (word !== '"') return word;
+		const from = this.position;
+		let end = line.indexOf('"', from);
+		while (end >= 0 && line[end + 1] === '"') end = line.indexOf('"', end + 2);
+		this.position = end < 0 ? line.length : end + 1;
+		return end < 0 ? undefined : line.slice(from, end);
 	}
 }

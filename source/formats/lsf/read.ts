@@ -24,7 +24,7 @@ class LsfParser {
 			// `lsb.stream` has a job's events too. An element's name ends in its index.
 			const known = this.jobs.take(job.id, index);
 			this.strangers.delete(`${job.id} ${index}`);
-			const name = index ? job.name?.replace(/\[[^\]]*\](%\d+)?$/, '') : job.name;
+			const name = index ? job.name?.replace(/\[[^[\]]*\](%\d+)?$/, '') : job.name;
 			this.add({...job, name, limit: job.limit ?? known?.limit, throttle: known?.throttle});
 		},
 		JOB_NEW: fields => this.jobs.open(readNew(fields, this.line)),

@@ -2,7 +2,7 @@ const anyHost = String.raw`\b(?:type|model)\s*==?\s*(?:any|local)\b`;
 const anyHostTerm = String.raw`(?:\(\s*${anyHost}\s*\)|${anyHost})`;
 /** Measured from minute to minute, and in no log. */
 const loadIndex = /^-?(?:r15s|r1m|r15m|ut|pg|io|ls|it)$/;
-const unmodelled = /\b(?:affinity|cu)\s*\[[^\]]*\]/g;
+const unmodelled = /\b(?:affinity|cu)\s*\[[^[\]]*\]/g;
 
 const rewrites: readonly (readonly [RegExp, string])[] = [
 	[new RegExp(String.raw`\s*&&\s*${anyHostTerm}|${anyHostTerm}\s*&&\s*`, 'g'), ''],
@@ -24,7 +24,7 @@ function withoutLoadIndices(_: string, names: string): string {
 export function plainRequest(logged: string): {request: string; isWhole: boolean} {
 	const request = rewrites
 		.reduce((text, [pattern, replacement]) => text.replace(pattern, replacement), logged.replace(/\s+/g, ' '))
-		.replace(/order ?\[([^\]]*)\]/g, withoutLoadIndices)
+		.replace(/order ?\[([^[\]]*)\]/g, withoutLoadIndices)
 		.replace(/ +/g, ' ')
 		.trim();
 	return {request, isWhole: logged.search(unmodelled) < 0};

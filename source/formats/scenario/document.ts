@@ -67,14 +67,22 @@ interface Node {
 	readonly children: readonly Node[];
 }
 
-function treeOf(text: string): Node | undefined {
+const leaf: readonly Node[] = [];
+
+/** What cannot be on the way to `path` is left without its children, which would take more memory than the jobs. */
+function treeOf(text: string, path: Path): Node | undefined {
+	const steps = new Set<unknown>(path.flatMap(step => [step, Number(step)]));
 	const open: Node[][] = [[]];
 	const listener = (event: yaml.EventType, {result, line}: yaml.State) => {
 		if (event === 'open') return void open.push([]);
 		const children = open.pop() as Node[];
 		// The parser opens a node to try it as a key, and then again for the same value.
 		const isWrapper = children.length === 1 && children[0].value === result;
-		open.at(-1)?.push(isWrapper ? children[0] : {value: result, line: children[0]?.line ?? line + 1, children});
+		const node = isWrapper ? children[0] : {value: result, line: children[0]?.line ?? line + 1, children};
+		const siblings = open[open.length - 1];
+		const mayLead =
+			open.length === 1 || siblings.length === 0 || steps.has(siblings.length) || steps.has(siblings.at(-1)?.value);
+		siblings.push(mayLead ? node : {...node, children: leaf});
 	};
 	yaml.loadAll(text, null, {...options, listener});
 	return open[0].find(node => node.value !== null);
@@ -82,7 +90,7 @@ function treeOf(text: string): Node | undefined {
 
 /** The line of the value at `path`, or of its nearest ancestor. It parses again, which only an error pays for. */
 export function lineOf(text: string, path: Path): number {
-	let node = treeOf(text);
+	let node = treeOf(text, path);
 	let line = node?.line ?? 1;
 	for (const step of path) {
 		const children = node?.children ?? [];

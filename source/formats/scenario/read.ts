@@ -27,13 +27,21 @@ const scenarioKeys = {
 export const scenarioSchema = mapping(scenarioKeys);
 const outlineSchema = mapping({...scenarioKeys, jobs: list(z.unknown()).optional()});
 
+/** The error is let go, since its stack holds the whole document, and finding the line parses another. */
+function attempt<T>(work: () => T): {result: T} | Pick<EntryError, 'problem' | 'path'> {
+	try {
+		return {result: work()};
+	} catch (error) {
+		if (error instanceof EntryError) return {problem: error.problem, path: error.path};
+		throw error;
+	}
+}
+
 /** Gives `use` a scenario's checked parts, and puts a line to any fault that either finds. */
 function withScenario<T>(source: string, use: (parts: ReturnType<typeof partsOf>) => T): T {
-	try {
-		return use(partsOf(source));
-	} catch (error) {
-		throw error instanceof EntryError ? new InputError(error.problem, {line: lineOf(source, error.path)}) : error;
-	}
+	const outcome = attempt(() => use(partsOf(source)));
+	if ('result' in outcome) return outcome.result;
+	throw new InputError(outcome.problem, {line: lineOf(source, outcome.path)});
 }
 
 function partsOf(source: string) {
@@ -56,9 +64,10 @@ function tableOf(entries: readonly unknown[], site: Declarations, log?: LogEntry
 	};
 	const add = (raw: unknown) => {
 		const entry = readJob(raw);
+		const mayRepeat = !log && entry.id !== undefined;
 		entry.id ??= nextFreeId();
 		const id = builder.id(entry.id);
-		if (!log && used.size === used.add(id).size)
+		if (mayRepeat && used.size === used.add(id).size)
 			throw new EntryError(`job id ${quoted(entry.id)} is used twice`, ['id']);
 		highest = Math.max(highest, id);
 		addJob(builder, entry as JobEntry & {id: string}, log ? undefined : site);

@@ -88,7 +88,7 @@ class Table {
 		});
 		const {pipeline} = await import('node:stream/promises');
 		async function* copies(): Chunks {
-			for await (const chunk of chunks) yield Buffer.from(chunk);
+			for await (const chunk of wholeLines(chunks)) yield Buffer.from(chunk);
 		}
 		try {
 			await pipeline(copies(), parser.resume());

@@ -96,7 +96,7 @@ function addGres(counts: Map<string, number>, kind: string, type: string | undef
 /** `gpu:2`, `gpu:a100:4(S:0-1),mps:100`, `gres/gpu=2` or `gres:gpu`, as counts by resource. */
 export function parseGres(text: string): Record<string, number> {
 	const counts = new Map<string, number>();
-	for (const item of isBlank(text) ? [] : text.replace(/\([^)]*\)/g, '').split(',')) {
+	for (const item of isBlank(text) ? [] : text.replace(/\([^()]*\)/g, '').split(',')) {
 		const [kind, ...rest] = item
 			.trim()
 			.replace(/^gres[:/]/, '')
