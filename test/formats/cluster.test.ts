@@ -81,6 +81,11 @@ describe('slurm.conf', () => {
 		['  Name   Priority\n------ --------\nnormal        0', /file0:1: .*run it with -P/],
 	])('refuses %j', (text, message) => expect(() => read(text)).toThrow(message));
 
+	test('sockets are for each board, and CPUs set aside by a list are noted', () => {
+		const {site, notes} = read('NodeName=a Boards=2 Sockets=2 CoresPerSocket=4 CpuSpecList=0');
+		expect([site.hosts[0].slots, notes]).toEqual([16, ['Slurm settings that are not modelled: node CpuSpecList.']]);
+	});
+
 	test('gives the scheduler, and lists once what is not modelled', () => {
 		const conf =
 			'SchedulerParameters = bf_max_job_test=40,bf_window=60\nPriorityWeightTRES=CPU=1\nPriorityWeightAssoc=0';

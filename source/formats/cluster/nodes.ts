@@ -10,7 +10,9 @@ import {countable, tresOf} from './resources.js';
 
 function slotsOf(node: Entry): number {
 	const count = (name: string) => node.count(name) ?? 1;
-	const sockets = node.count('Sockets') ?? count('Boards') * count('SocketsPerBoard');
+	// slurm.conf gives Sockets for each board. scontrol gives them in all, but beside CPUTot.
+	const boards = node.count('CPUs') && node.count('Sockets') ? 1 : count('Boards');
+	const sockets = boards * (node.count('Sockets') ?? count('SocketsPerBoard'));
 	const cores = sockets * count('CoresPerSocket');
 	const cpus = node.count('CPUs') ?? tresOf(node, 'CfgTRES').slots ?? cores * count('ThreadsPerCore');
 	const setAside = (node.count('CoreSpecCount') ?? 0) * (cpus > cores ? count('ThreadsPerCore') : 1);

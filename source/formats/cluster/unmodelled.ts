@@ -21,9 +21,11 @@ const settings: Partial<Record<Kind, readonly Setting[]>> = {
 		['SelectTypeParameters', /lln|socket|one_task/],
 		['TopologyPlugin', /tree|torus|block/],
 	],
+	node: [['CpuSpecList', /\d/]],
 	partition: [
 		...words('AllowAccounts AllowGroups AllowQos DenyAccounts DenyQos ExclusiveUser GraceTime LLN RootOnly ReqResv'),
 		...words('MaxMemPerCPU MaxMemPerNode DefMemPerGPU DefCpuPerGPU OverTimeLimit TRESBillingWeights'),
+		['SelectTypeParameters', /cr_/],
 		['MinNodes', /^(?![01]$)\d/],
 		['OverSubscribe', /yes|force|exclusive/],
 		['Shared', /yes|force|exclusive/],
