@@ -79,10 +79,13 @@ export class Plan {
 	/** Whether it did: there may be no time to reserve, or none before the horizon. */
 	reserve(job: number, jobClass: JobClass): boolean {
 		// Reservations only take room away, so a job like the last cannot fit sooner than that one did.
-		const reservation = this.find(job, jobClass, job === jobClass.head ? this.now : jobClass.reservedFrom);
+		const notBefore = job === jobClass.head ? this.now : jobClass.reservedFrom;
+		const reservation = this.find(job, jobClass, notBefore);
 		if (!reservation) return false;
 		if (!this.horizon.isExactFor(jobClass, reservation.from)) {
-			this.horizon.defer(jobClass, reservation.from, this.isByCount);
+			// Where hosts are held, the last job like it may have been kept by those, which says nothing of other jobs.
+			const restsOnHosts = notBefore > this.now && !this.holds.isEmpty;
+			this.horizon.defer(jobClass, reservation.from, this.isByCount && !restsOnHosts);
 			return false;
 		}
 		this.add(reservation);

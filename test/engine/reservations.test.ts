@@ -1,0 +1,69 @@
+// A plan is spared what an earlier round or a horizon makes needless. That must never show.
+import fc from 'fast-check';
+import {expect, test} from 'vitest';
+import {replay} from '../../source/analysis/replay.js';
+import {naiveReplay} from '../support/naive/replay.js';
+import {scenarioDriver} from '../support/scenario-driver.js';
+import {sharesIn} from '../support/shares.js';
+import {scenarioText} from '../support/site-text.js';
+import {sitesWith} from '../support/sites.js';
+
+const search = {seed: Number(process.env.XCE_SIM_SEED ?? 1), numRuns: Number(process.env.XCE_SIM_RUNS ?? 80)};
+const {load} = scenarioDriver();
+
+/** Every job holds hosts and ends early, so that reservations keep moving. */
+const restless = (site, reservations) => ({
+	...site,
+	policy: 'conservative',
+	reservations,
+	jobs: site.jobs.map(job => ({
+		...job,
+		limit: 2 * job.runtime + (job.limit ?? 1),
+		usage: job.usage.length > 0 ? job.usage : [{resource: 'mem', amount: 1, per: 'task'}],
+	})),
+});
+
+test.each([undefined, 1, 4])("with reservations: %s, starts and hosts equal the model's", {timeout: 600_000}, depth =>
+	fc.assert(
+		fc.asyncProperty(sitesWith(['usage', 'spans', 'select', 'arrays', 'queues']), async drawn => {
+			const site = restless(drawn, depth);
+			const {rows} = replay(await load(scenarioText(site)));
+			expect(rows.map(({start, hosts}) => [start, sharesIn(hosts) ?? []])).toEqual(
+				naiveReplay(site).jobs.map(({start, placement = []}) => [
+					start,
+					placement.map(({host, tasks}) => [host.name, tasks]),
+				]),
+			);
+		}),
+		search,
+	),
+);
+
+test('an array that waits for hosts does not put off a job for which there are slots', async () => {
+	const job = (submit, tasks, runtime, limit, more) => ({submit, tasks, runtime, limit, ...more});
+	const scenario = {
+		policy: 'conservative',
+		placement: 'pack',
+		maintenance: [{from: 300, to: 500, hosts: 'a[1-2]'}],
+		hosts: [
+			{name: 'a[1-4]', slots: 8, mem: '16G'},
+			{name: 'g1', slots: 4, mem: '24G'},
+		],
+		jobs: [
+			job(18, 6, 632, 1000),
+			job(91, 17, 299, 400),
+			job(151, '17..21', 80, 100, {array: '1-3'}),
+			job(185, 4, 822, 1000),
+			job(198, 13, 43, 100),
+			job(205, 8, 316, 1000),
+			job(218, 10, 564, 1000),
+			job(265, 12, 83, 100, {array: '1-3'}),
+			job(332, 15, 302, 400),
+			job(337, 7, 44, 50, {array: '1-3', request: 'order[-mem] rusage[mem=4G:duration=15] span[hosts=1]'}),
+			job(415, 7, 73, 100),
+		],
+	};
+	const {rows} = replay(await load(scenario));
+	expect(rows.at(-1).start).toBe(500);
+	expect(rows).toEqual(replay(await load({...scenario, reservations: 1000})).rows);
+});
