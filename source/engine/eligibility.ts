@@ -80,6 +80,15 @@ export class Eligibility {
 		return profile.depends ? this.dependencies?.gateOf(job) : gateInLog({...profile, throttle: 0});
 	}
 
+	/** The row after the last, of those up to `to` in one submission, that has the gate of `first`. */
+	gateEnd(first: number, to: number): number {
+		if (!profileOf(this.jobs, first).depends) return Math.min(to, this.held.edgeAfter(first));
+		const gate = this.gateOf(first);
+		let end = first + 1;
+		while (end < to && this.gateOf(end) === gate) end++;
+		return end;
+	}
+
 	awaitsBegin(job: number): boolean {
 		return this.jobs.begin[job] > this.clock && !this.held.has(job);
 	}

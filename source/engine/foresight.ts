@@ -1,6 +1,7 @@
 // What can be told of a replay before it runs.
 import type {Change} from '../model/events.js';
 import type {JobProfile} from '../model/jobs.js';
+import type {Limit} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
 import {mayPreempt} from '../scheduler/preemption.js';
 
@@ -8,11 +9,12 @@ import {mayPreempt} from '../scheduler/preemption.js';
 export function canCountOnly({site, jobs, changes, interventions, opensAt}: Workload): boolean {
 	const asksForHosts = ({request, exclusive, minHosts, maxHosts}: JobProfile) =>
 		request || exclusive || minHosts || maxHosts;
+	const readsHosts = ({per, hosts}: Limit) => per === 'host' || hosts !== undefined;
 	const isPlain =
 		!jobs.profiles.some(asksForHosts) &&
 		!site.queues.some(({hosts, preempts}) => hosts || preempts) &&
 		!site.maintenance &&
-		!site.limits;
+		!site.limits?.some(readsHosts);
 	return isPlain && changes.length === 0 && !interventions && !opensAt;
 }
 

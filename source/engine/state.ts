@@ -143,7 +143,7 @@ export class State {
 	submit(from: number, to: number, now: number): void {
 		const {held, dropped} = this.eligibility;
 		for (let job = from; job < to; job++) this.phases[job] = Phase.Pending;
-		if (profileOf(this.jobs, from).hold) for (let job = from; job < to; job++) held.set(job, true);
+		if (profileOf(this.jobs, from).hold) held.include(from, to);
 		this.waiting.addAlike(from, to);
 		if (this.jobs.neverRan[from]) this.expectCancellations(from, to);
 		if (dropped.size > 0) for (let job = from; job < to; job++) if (dropped.has(job)) this.cancel(job, now);

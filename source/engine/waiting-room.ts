@@ -46,7 +46,7 @@ export class WaitingRoom {
 		this.version++;
 		for (let first = from, end = from + 1; first < to; first = end++) {
 			const gate = this.eligibility.gateOf(first);
-			while (end < to && this.eligibility.gateOf(end) === gate) end++;
+			if (end < to) end = this.eligibility.gateEnd(first, to);
 			if (gate) this.park(gate, first, end);
 			else this.queue.add(first, end);
 		}

@@ -45,6 +45,19 @@ export class RangeSet {
 		if (isIn !== this.has(member)) this[isIn ? 'add' : 'remove'](member, member + 1);
 	}
 
+	/** Adds a range, of which the set may have a part already. */
+	include(from: number, to: number): void {
+		const next = this.after(from - 1);
+		if (next < 0 || next >= to) this.add(from, to);
+		else for (let member = from; member < to; member++) this.set(member, true);
+	}
+
+	/** The end of the stretch from `member` on that is wholly in the set, or wholly out of it. */
+	edgeAfter(member: number): number {
+		const at = this.locate(member);
+		return at === this.tail ? Infinity : this.bounds[member < this.bounds[at] ? at : at + 1];
+	}
+
 	/** Adds a range that the set has no part of. */
 	add(from: number, to: number): void {
 		const {bounds} = this;
