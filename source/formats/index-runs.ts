@@ -1,6 +1,4 @@
-import {InputError} from '../model/errors.js';
-import {MAX_JOBS, MAX_TASKS} from '../model/job-builder.js';
-import {formatCount} from '../model/units.js';
+import {checkJobCount, MAX_TASKS} from '../model/job-builder.js';
 
 /** Evenly spaced indices of an array. They stay runs until they have been counted. */
 export interface IndexRun {
@@ -30,11 +28,6 @@ export function areInRange(runs: readonly IndexRun[]): boolean {
 
 export function countIndices(runs: readonly IndexRun[]): number {
 	return runs.reduce((sum, run) => sum + run.count, 0);
-}
-
-export function checkJobCount(count: number, line?: number): void {
-	if (count > MAX_JOBS)
-		throw new InputError(`more than ${formatCount(MAX_JOBS)} jobs, which is the limit`, line ? {line} : {});
 }
 
 /** In order. Refused if they would be too many together with `otherJobs`. */

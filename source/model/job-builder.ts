@@ -2,10 +2,21 @@ import {InputError} from './errors.js';
 import {defaultProfile, type JobColumns, type JobProfile, type JobTable, jobColumns} from './jobs.js';
 import {formatCount} from './units.js';
 
-export const MAX_JOBS = 20_000_000;
+const MAX_JOBS = 20_000_000;
 export const MAX_TASKS = 2 ** 31 - 1;
 /** Unlike rows, profiles are on the heap. */
 const MAX_PROFILES = 1_500_000;
+
+export function checkJobCount(count: number, line?: number): void {
+	if (count > MAX_JOBS)
+		throw new InputError(`more than ${formatCount(MAX_JOBS)} jobs, which is the limit`, line ? {line} : {});
+}
+
+export function checkProfileCount(count: number): void {
+	if (count <= MAX_PROFILES) return;
+	const what = 'jobs that differ in owner, queue, request, command or dependency';
+	throw new InputError(`more than ${formatCount(MAX_PROFILES)} ${what}, which is the limit`);
+}
 
 const columnNames = Object.keys(jobColumns) as (keyof JobColumns)[];
 
@@ -105,10 +116,7 @@ export class JobBuilder {
 			if (value === undefined || value === profileDefaults[at]) continue;
 			node = childOf(childOf(node, at), value);
 		}
-		if (node.index === undefined && this.profiles.length === MAX_PROFILES) {
-			const what = 'jobs that differ in owner, queue, request, command or dependency';
-			throw new InputError(`more than ${formatCount(MAX_PROFILES)} ${what}, which is the limit`);
-		}
+		if (node.index === undefined) checkProfileCount(this.profiles.length + 1);
 		node.index ??= this.profiles.push(withDefaults(fields)) - 1;
 		return node.index;
 	}
@@ -191,7 +199,7 @@ export class JobBuilder {
 
 	private reserve(rows: number): void {
 		if (rows <= this.columns.id.length) return;
-		if (rows > MAX_JOBS) throw new InputError(`more than ${formatCount(MAX_JOBS)} jobs, which is the limit`);
+		checkJobCount(rows);
 		const old = this.columns;
 		this.columns = makeColumns(Math.min(2 * rows, MAX_JOBS), (column, name) => column.set(old[name]));
 	}

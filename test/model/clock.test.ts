@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {formatTime, formatTimeNear, parseTime} from '../../source/model/clock.js';
-import {seeded, soup} from '../support/fuzz.js';
+import {InputError} from '../../source/model/errors.js';
+import {fuzz, seeded, soup} from '../support/fuzz.js';
 
 const paris = {epoch: 1_296_571_124, timeZone: 'Europe/Paris'};
 
@@ -52,8 +53,15 @@ test('whatever is printed is read back', () => {
 	fc.assert(property, seeded(300));
 });
 
-test('any text is a whole time or nothing', () => {
+test('any text is a whole time, or is refused', async () => {
 	const texts = soup(['2011-', '0000-', '02-', '13-', '01', '99', ':', 'T', 'Z', ' ', 'day', '10:40', '+01'], 6);
-	const property = fc.property(texts, text => Number.isInteger(parseTime(text, paris) ?? 0));
-	fc.assert(property, seeded(3000));
+	await fuzz(
+		texts,
+		text => {
+			const time = parseTime(text, paris);
+			if (time === undefined) throw new InputError('no time');
+			expect(Number.isInteger(time)).toBe(true);
+		},
+		3000,
+	);
 });

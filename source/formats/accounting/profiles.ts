@@ -1,3 +1,4 @@
+import {checkProfileCount} from '../../model/job-builder.js';
 import {defaultProfile, type JobProfile, type JobTable} from '../../model/jobs.js';
 import type {JobRecord} from './job-record.js';
 import type {Shape} from './requests.js';
@@ -33,6 +34,7 @@ export class Profiles {
 		tuples.set(12, loggedReason);
 		const index = tuples.find();
 		if (index === this.all.length) {
+			checkProfileCount(index + 1);
 			const whose = {user, account, queue, priority, qos, command, depends, throttle, loggedReason};
 			this.all.push({...defaultProfile, ...whose, request, exclusive, minHosts, maxHosts});
 		}
