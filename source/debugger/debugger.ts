@@ -198,6 +198,7 @@ export class Debugger {
 				breakpoints,
 				isAtStop: stoppedBeforeEventAt && comparePositions(engine, stoppedBeforeEventAt) === 0,
 				showsEachRound: pace === 'stepping' && (!!transcript || isTracing),
+				needsReasons: !!transcript,
 				aroundRound: isTracing ? aroundRound : undefined,
 			});
 		} finally {
@@ -209,7 +210,7 @@ export class Debugger {
 	private transcriptOf(timeline: Timeline): Transcript {
 		let transcript = this.transcripts.get(timeline);
 		if (!transcript) {
-			transcript = new Transcript(timeline.engine, timeline.keepLiveReasons(), line => this.console.print(line));
+			transcript = new Transcript(timeline.engine, timeline.liveReasons, line => this.console.print(line));
 			timeline.engine.observe(transcript);
 			this.transcripts.set(timeline, transcript);
 		}

@@ -1,5 +1,6 @@
 import {type Checkpoint, type Engine, Next} from '../engine/engine.js';
 import {comparePositions, type Position} from '../model/events.js';
+import {finish, type Work} from '../model/work.js';
 
 const MOST_CHECKPOINTS = 720;
 /** Checkpoints that are closer than this many milliseconds save no time that shows, so fewer of them are kept. */
@@ -12,14 +13,15 @@ const FEWEST_CHECKPOINTS = 16;
 const BYTES_A_LEASE = 200;
 /** A restore makes every class of pending jobs anew. Playing from an earlier checkpoint for this long is no slower. */
 const MILLISECONDS_A_CLASS = 0.002;
+const JOBS_A_CLASS = 40;
 /** Checkpoints take at most this share of the time spent playing. */
 const OVERHEAD = 1 / 16;
 
 const bytesOf = ({state}: Checkpoint) => BYTES_A_LEASE * state.leases.length + 4 * state.pending.length;
 
-/** How many classes of jobs are in the queue, which is what a restore and a round's reasons cost. */
-export function classCount({state}: Engine): number {
-	return state.waiting.queue.classes.blocks.reduce((count, block) => count + block.classes.length, 0);
+/** What a restore and a round's reasons cost: the classes of jobs in the queue, with many alike jobs counting as one more. */
+export function queueWeight({state: {waiting}}: Engine): number {
+	return waiting.queue.classes.blocks.reduce((count, {classes}) => count + classes.length, waiting.size / JOBS_A_CLASS);
 }
 
 /** Checkpoints of what has been played. Any moment is the nearest one, run forward. */
@@ -43,7 +45,7 @@ export class History {
 		const began = performance.now();
 		this.checkpoints.push(engine.save());
 		this.lastCost = Math.min(performance.now() - began, 2 * this.lastCost + 0.1);
-		this.restoreCost = MILLISECONDS_A_CLASS * classCount(engine);
+		this.restoreCost = MILLISECONDS_A_CLASS * queueWeight(engine);
 		this.sinceLast = 0;
 		if (!this.isFull) return;
 		this.checkpoints = this.checkpoints.filter((_, index) => index % 2 === 0);
@@ -69,7 +71,7 @@ export class History {
 	/** Takes an engine to a place that has been played. */
 	seek(engine: Engine, target: Position): void {
 		this.approach(engine, target);
-		runTo(engine, target);
+		finish(playTo(engine, target));
 	}
 
 	private get isFull(): boolean {
@@ -88,7 +90,9 @@ export function hasReached(engine: Engine, next: Next, {round, events}: Position
 	return engine.events >= events || next === Next.Round || next === Next.IdleRound;
 }
 
-export function runTo(engine: Engine, target: Position): void {
-	for (let next = engine.peek(); !hasReached(engine, next, target); next = engine.peek())
+export function* playTo(engine: Engine, target: Position): Work {
+	for (let next = engine.peek(); !hasReached(engine, next, target); next = engine.peek()) {
 		engine.perform(next, target.round);
+		if (next === Next.Round) yield;
+	}
 }

@@ -1,10 +1,10 @@
 import {Next} from '../engine/engine.js';
-import {STEPS_A_SLICE} from '../engine/slices.js';
+import {stepsAfter} from '../engine/slices.js';
 import {comparePositions, type Position} from '../model/events.js';
 import type {Work} from '../model/work.js';
 import type {Breakpoints, Hits} from './breakpoints/breakpoints.js';
 import {hasReached} from './history.js';
-import {paced, SLICE_MILLISECONDS} from './paced.js';
+import {paced} from './paced.js';
 import type {Timeline} from './timeline.js';
 
 /** Where a move ends: at whichever comes first. */
@@ -24,6 +24,8 @@ export interface MoveOptions {
 	readonly isAtStop?: boolean;
 	/** Whether idle rounds pass one by one. */
 	readonly showsEachRound?: boolean;
+	/** Whether an observer reads the timeline's live reasons. */
+	readonly needsReasons?: boolean;
 	/** Called before each round. What it returns is called after it. */
 	readonly aroundRound?: () => () => void;
 }
@@ -33,7 +35,6 @@ const theEnd = {round: Infinity, events: 0};
 /** One move forward along a timeline, leaving checkpoints as it goes. */
 class Move {
 	private hits?: Hits;
-	/** Fewer when they are slow, so that the move can always be stopped. */
 	private stepsASlice = 1;
 	private readonly timeline: Timeline;
 	private readonly options: MoveOptions;
@@ -48,6 +49,7 @@ class Move {
 		this.timeline = timeline;
 		this.options = options;
 		this.breakpoints = options.breakpoints?.arm(timeline) ? options.breakpoints : undefined;
+		timeline.keepLiveReasons(!!(options.needsReasons || this.breakpoints?.needLiveReasons));
 		this.position = goal.position ?? theEnd;
 		this.time = goal.time ?? Infinity;
 		this.progress = goal.progress;
@@ -69,7 +71,7 @@ class Move {
 		while (steps < stepsASlice && this.step()) steps++;
 		const elapsed = performance.now() - began;
 		history.notePlay(engine, elapsed);
-		this.stepsASlice = elapsed > SLICE_MILLISECONDS ? 1 : Math.min(2 * stepsASlice, STEPS_A_SLICE);
+		this.stepsASlice = stepsAfter(stepsASlice, elapsed);
 		return steps === stepsASlice;
 	}
 

@@ -2,8 +2,9 @@ import {type Checkpoint, Engine} from '../engine/engine.js';
 import type {Observer} from '../engine/observer.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
 import {comparePositions, type Position, type ReplayEvent} from '../model/events.js';
+import type {Work} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
-import {type History, runTo} from './history.js';
+import {type History, playTo} from './history.js';
 import {eventText, moveTexts, noMoves, pendTexts, type RoundMoves} from './log-text.js';
 import {type LogEntry, RoundLog} from './round-log.js';
 
@@ -56,7 +57,7 @@ export class Narrator {
 	}
 
 	/** Catches up with the replay, holding the last `wanted` entries of its log, or as many as `mostRounds` make. */
-	follow({round, events}: Position, wanted = 1, mostRounds = Infinity): void {
+	*follow({round, events}: Position, wanted = 1, mostRounds = Infinity): Work {
 		const {engine, history} = this;
 		const present = {round, events};
 		// From before the last round's events, so that it has seen all of that round.
@@ -65,15 +66,18 @@ export class Narrator {
 		const previous = history.latest(checkpoint => comparePositions(checkpoint, nearest) < 0);
 		if (comparePositions(engine, present) > 0 || comparePositions(engine, previous) < 0) this.restart(nearest);
 		let rounds = Math.min(Math.ceil(1.5 * wanted) + 2, mostRounds);
-		this.tell(present, rounds);
-		const isShort = () => !this.isFromTheStart && this.entries.length < Math.min(wanted, LOG_CAPACITY);
+		yield* this.tell(present, rounds);
 		const mayWiden = () => round - this.origin.round < mostRounds || this.entries.length === 0;
-		for (let factor = WIDENING; isShort() && mayWiden(); factor *= WIDENING) {
+		for (let factor = WIDENING; this.isShortOf(wanted) && mayWiden(); factor *= WIDENING) {
 			rounds = Math.max(rounds, factor * (round - this.origin.round));
 			const beginning = {round: round - rounds, events: 0};
 			this.restart(history.latest(checkpoint => comparePositions(checkpoint, beginning) <= 0));
-			this.tell(present, rounds);
+			yield* this.tell(present, rounds);
 		}
+	}
+
+	isShortOf(entries: number): boolean {
+		return !this.isFromTheStart && this.entries.length < Math.min(entries, LOG_CAPACITY);
 	}
 
 	restart(checkpoint: Checkpoint): void {
@@ -117,16 +121,16 @@ export class Narrator {
 	}
 
 	/** Observes only the last `rounds` on the way, since each costs a look at the whole queue. */
-	private tell(present: Position, rounds: number): void {
+	private *tell(present: Position, rounds: number): Work {
 		const {engine} = this;
 		if (engine.round < present.round - rounds) {
 			for (const stop of this.stopsObserving) stop();
-			engine.run(present.round - rounds);
+			yield* playTo(engine, {round: present.round - rounds, events: 0});
 			this.stopsObserving = this.observers.map(observer => engine.observe(observer));
 			this.log.restored();
 			this.beginHere();
 		}
-		runTo(engine, present);
+		yield* playTo(engine, present);
 	}
 
 	private beginHere(): void {

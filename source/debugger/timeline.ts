@@ -5,17 +5,17 @@ import {explainWait, type Wait} from '../analysis/why/wait.js';
 import {Engine} from '../engine/engine.js';
 import {Outcomes} from '../engine/outcomes.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
-import type {Work} from '../model/work.js';
+import {finish, type Work} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
 import type {Run} from '../scheduler/lease.js';
-import {classCount, History} from './history.js';
+import {History, queueWeight} from './history.js';
 import {Narrator} from './narrator.js';
 import {Series} from './series.js';
 
 /** From this many classes of pending jobs, it takes long to give a round its reasons. */
 const MANY_CLASSES = 2000;
 /** Classes times rounds. */
-const REASONS_A_STILL = 150_000;
+const REASONS_A_GLANCE = 150_000;
 
 /** One course of events, the original or a branch: the engine that stands at the present, and the ways to look at it. */
 export class Timeline {
@@ -28,8 +28,9 @@ export class Timeline {
 	private trailingNarrator?: Narrator;
 	private inspectingEngine?: Engine;
 	private tracker?: ReasonTracker;
-	/** The most rounds that the narrator observes for one look. */
-	private mostRounds = Infinity;
+	private stopKeepingReasons?: () => void;
+	/** For a still: how many rounds were narrated. */
+	private mostRounds?: number;
 	private lastTurn?: {readonly key: string; readonly turn?: Turn};
 
 	/** With `parent`, it shares that one's past and begins at its present. */
@@ -57,13 +58,25 @@ export class Timeline {
 
 	/** The pending reasons and at least `entries` of the round log, as of the present. */
 	narrate(entries?: number, mostRounds = this.mostRounds): Narrator {
-		this.narrator.follow(this.engine, entries, mostRounds);
+		finish(this.narrator.follow(this.engine, entries, mostRounds));
 		return this.narrator;
+	}
+
+	/** The same at once, so that with a long queue it may be short of entries. */
+	glance(entries: number): Narrator {
+		return this.narrate(entries, this.mostRounds ?? this.roundsFor(REASONS_A_GLANCE));
+	}
+
+	/** Finds the entries that a glance is short of. The replay must not move meanwhile. */
+	*narrateFully(entries: number): Work {
+		const fresh = new Narrator(this.engine.workload, this.history);
+		yield* fresh.follow(this.engine, entries);
+		this.trailingNarrator = fresh;
 	}
 
 	/** How many rounds can be narrated for so many reasons: all of them, unless the queue is long. */
 	roundsFor(reasons: number): number {
-		const classes = classCount(this.engine);
+		const classes = queueWeight(this.engine);
 		return classes < MANY_CLASSES ? Infinity : Math.max(2, Math.floor(reasons / classes));
 	}
 
@@ -73,13 +86,13 @@ export class Timeline {
 	 * The still before it can be looked at until this work is done.
 	 */
 	*still(entries: number, isAtFullSpeed: boolean): Work<Timeline> {
-		const mostRounds = this.roundsFor(REASONS_A_STILL);
+		const mostRounds = this.roundsFor(REASONS_A_GLANCE);
 		const last = this.engine.round - 1;
 		const checkpoint = this.history.latest(({round}) => round < last);
 		const told = this.narrator.engine.round <= this.engine.round ? this.narrator.engine.round : -1;
 		const isFarBehind = checkpoint.round > told;
 		if (mostRounds === Infinity || told >= last || !(isFarBehind || isAtFullSpeed)) {
-			this.narrator.follow(this.engine, entries, mostRounds);
+			this.narrate(entries, mostRounds);
 			return this.narrated({mostRounds, inspectingEngine: this.inspector});
 		}
 		// Soon after a checkpoint, which saves playing from there again; and just before a round, which the same engine
@@ -89,22 +102,28 @@ export class Timeline {
 			const fresh = new Narrator(this.engine.workload, this.history);
 			fresh.restart(checkpoint);
 			yield;
-			fresh.follow(place, entries, mostRounds);
+			finish(fresh.follow(place, entries, mostRounds));
 			yield;
 			this.trailingNarrator = fresh;
 			this.inspectingEngine = undefined;
-		} else this.narrator.follow(place, entries, mostRounds);
+		} else finish(this.narrator.follow(place, entries, mostRounds));
 		const {engine} = this.narrator;
 		return this.narrated({mostRounds, before: () => engine, lastTurn: undefined});
 	}
 
-	/** Has the engine keep reasons itself, for whoever needs them in every round. From then on each round pays for them. */
-	keepLiveReasons(): ReasonTracker {
-		if (!this.tracker) {
-			this.tracker = new ReasonTracker(this.engine);
-			this.engine.observe(this.tracker);
-		}
+	/** The engine's own reasons, which are right after each round for which it keeps them. */
+	get liveReasons(): ReasonTracker {
+		this.tracker ??= new ReasonTracker(this.engine);
 		return this.tracker;
+	}
+
+	/** For whoever needs reasons in every round. With a long queue they cost far more than the round. */
+	keepLiveReasons(areWanted: boolean): void {
+		if (areWanted) this.stopKeepingReasons ??= this.engine.observe(this.liveReasons);
+		else {
+			this.stopKeepingReasons?.();
+			this.stopKeepingReasons = undefined;
+		}
 	}
 
 	/** The present, for a condition. */

@@ -49,11 +49,15 @@ export class Breakpoints {
 	/** Readies them for a move from where the timeline stands. Returns whether there are any to test. */
 	arm(timeline: Timeline): boolean {
 		this.enabled = this.all.filter(({isEnabled}) => isEnabled);
-		if (this.enabled.some(({condition}) => condition?.readsReasons)) timeline.keepLiveReasons();
 		const isCurrent = ({seenAt}: Breakpoint) => seenAt?.timeline === timeline && seenAt.round === timeline.engine.round;
 		for (const breakpoint of this.enabled)
 			if (!breakpoint.trigger && !isCurrent(breakpoint)) this.watch(breakpoint, timeline, endOfLastRound(timeline), []);
 		return this.enabled.length > 0;
+	}
+
+	/** Whether one of those that are armed reads reasons at the end of a round. */
+	get needLiveReasons(): boolean {
+		return this.enabled.some(({condition, trigger}) => condition?.readsReasons && !trigger?.beforeEvent);
 	}
 
 	/** The last round that idle rounds may pass to at once, from `round`. */

@@ -1,5 +1,7 @@
+import type {JobTable} from '../../model/jobs.js';
 import {entryText, repeatsOf, roundsText} from '../log-text.js';
-import {LOG_CAPACITY} from '../narrator.js';
+import {LOG_CAPACITY, type Narrator} from '../narrator.js';
+import type {LogEntry} from '../round-log.js';
 import type {Timeline} from '../timeline.js';
 import {clamp, windowOn} from './clamp.js';
 import type {RoundRow, RoundsView} from './types.js';
@@ -7,16 +9,24 @@ import type {RoundRow, RoundsView} from './types.js';
 /** A long queue shortens the log that can be scrolled, so that its first key does not take minutes. */
 const REASONS_TO_SCROLL = 3_000_000;
 
+/** Naming a large array's elements reads them all, so it is done once. */
+const texts = new WeakMap<LogEntry, string>();
+
+function textOf(jobs: JobTable, entry: LogEntry): string {
+	const text = texts.get(entry) ?? entryText(jobs, entry);
+	texts.set(entry, text);
+	return text;
+}
+
 /** The last `count` entries, then the last round's events and decisions if they are wanted. */
-function readLog(timeline: Timeline, count: number, withDetail: boolean, mostRounds?: number) {
-	const narrator = timeline.narrate(count, mostRounds);
-	const {round, state} = timeline.engine;
+function readLog(narrator: Narrator, count: number, withDetail: boolean) {
+	const {round, state} = narrator.engine;
 	const {jobs} = state;
 	const entries = narrator.entries.slice(-count).map(
 		(entry): RoundRow => ({
 			rounds: roundsText(entry),
 			round: entry.round,
-			text: entryText(jobs, entry),
+			text: textOf(jobs, entry),
 			repeats: repeatsOf(entry),
 		}),
 	);
@@ -43,7 +53,8 @@ export class RoundsList {
 
 	move(timeline: Timeline, by: number, height: number, withDetail: boolean): void {
 		if (!this.held) {
-			const {rows, entries} = readLog(timeline, LOG_CAPACITY, withDetail, timeline.roundsFor(REASONS_TO_SCROLL));
+			const narrator = timeline.narrate(LOG_CAPACITY, timeline.roundsFor(REASONS_TO_SCROLL));
+			const {rows, entries} = readLog(narrator, LOG_CAPACITY, withDetail);
 			this.held = {rows, first: homeOf(rows.length, entries, height), selected: entries - 1};
 		}
 		const {held} = this;
@@ -64,7 +75,7 @@ export class RoundsList {
 			this.held.first = first;
 			return {rows: rows.slice(first, first + height), held: {first, total: rows.length, selected}, below: 0};
 		}
-		const {rows, entries} = readLog(timeline, height, withDetail);
+		const {rows, entries} = readLog(timeline.glance(height), height, withDetail);
 		const first = homeOf(rows.length, entries, height);
 		return {rows: rows.slice(first, first + height), below: Math.max(0, rows.length - first - height)};
 	}

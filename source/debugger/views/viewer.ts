@@ -41,6 +41,7 @@ export class Viewer {
 	private selectionsSeen = 0;
 	private isStopped = true;
 	private still?: Still;
+	private fillingLog?: Work;
 
 	constructor(private readonly debug: Debugger) {
 		this.list = new JobList(() => this.shown);
@@ -48,6 +49,7 @@ export class Viewer {
 
 	show(showing: Showing): void {
 		this.showing = showing;
+		this.fillingLog = undefined;
 		this.list.resize(showing.pending);
 	}
 
@@ -57,6 +59,7 @@ export class Viewer {
 		const {still} = this;
 		const isOvertaken =
 			still && (still.of !== this.debug.timeline || comparePositions(still, still.timeline.engine) !== 0);
+		this.fillingLog = undefined;
 		if (!isRunning || isOvertaken) this.still = undefined;
 		if (!this.still) this.list.outdate();
 		if (selections !== this.selectionsSeen) this.list.select(selectedJob < 0 ? undefined : selectedJob);
@@ -128,11 +131,14 @@ export class Viewer {
 
 	/** Works for a few milliseconds on what the panes still lack. */
 	inquire(): Step {
-		const {list, inquiries} = this;
-		const step = inquiries.step(list.scope === 'longest' && !inquiries.longest ? 'longest' : list.job);
-		list.setLongest(inquiries.longest);
-		if (step === 'news') list.locate();
-		return step;
+		const {timeline} = this.debug;
+		const {rounds} = this.showing;
+		if (!this.fillingLog && timeline.glance(rounds).isShortOf(rounds))
+			this.fillingLog = paced(timeline.narrateFully(rounds));
+		if (!this.fillingLog) return this.inquireAboutJobs();
+		if (!this.fillingLog.next().done) return 'more';
+		this.fillingLog = undefined;
+		return 'news';
 	}
 
 	/** A stopped replay shows its last round in detail. */
@@ -182,6 +188,14 @@ export class Viewer {
 		return undefined;
 	}
 
+	private inquireAboutJobs(): Step {
+		const {list, inquiries} = this;
+		const step = inquiries.step(list.scope === 'longest' && !inquiries.longest ? 'longest' : list.job);
+		list.setLongest(inquiries.longest);
+		if (step === 'news') list.locate();
+		return step;
+	}
+
 	private get shown(): Timeline {
 		return this.still?.timeline ?? this.debug.timeline;
 	}
@@ -195,7 +209,7 @@ export class Viewer {
 		const answer = () => this.inquiries.answerFor(this.list.job ?? -1);
 		const isListed = () => this.list.scope !== 'longest' || this.inquiries.longest;
 		this.list.locate();
-		while ((withSuggestions || !isListed() || !answer()) && this.inquire() !== 'idle') yield;
+		while ((withSuggestions || !isListed() || !answer()) && this.inquireAboutJobs() !== 'idle') yield;
 		return answer();
 	}
 
