@@ -41,7 +41,7 @@ export class TurnWatcher implements WalkObserver {
 	}
 
 	beforeMove(mover: number, starts: boolean): void {
-		if (this.hasHadTurn || this.engine.state.scheduler.queue.order.before(mover, this.job)) return;
+		if (this.hasHadTurn || this.isAhead(mover)) return;
 		this.hasHadTurn = true;
 		this.onTurn(starts && mover === this.job);
 	}
@@ -51,8 +51,7 @@ export class TurnWatcher implements WalkObserver {
 	}
 
 	beforeClaim(claimant: number): void {
-		if (this.hasClaimed || (claimant >= 0 && this.engine.state.scheduler.queue.order.before(claimant, this.job)))
-			return;
+		if (this.hasClaimed || (claimant >= 0 && this.isAhead(claimant))) return;
 		this.hasClaimed = true;
 		this.onClaim?.();
 	}
@@ -61,6 +60,12 @@ export class TurnWatcher implements WalkObserver {
 		this.hasClaimed = false;
 		if (!this.hasHadTurn) this.onTurn(false);
 		this.hasHadTurn = false;
+	}
+
+	/** A job that is submitted in the debugger has no row, and so no priority, until then. */
+	private isAhead(other: number): boolean {
+		const {jobs, scheduler} = this.engine.state;
+		return this.job >= jobs.count || scheduler.queue.order.before(other, this.job);
 	}
 }
 

@@ -37,6 +37,13 @@ test('every command is among those that are fuzzed', () => {
 	expect(missing.map(({name}) => name).sort()).toEqual([...leftOut].sort());
 });
 
+test('why follows a job from before its owner has a share', async () => {
+	const {say} = drive(await load(scenario));
+	say('submit runtime=5 queue=urgent');
+	say('submit runtime=1m user=new depends=done(2)');
+	expect(say('why 6')).toContain('DEPENDENCY');
+});
+
 test('damaged commands, in any order, are carried out or refused', async () => {
 	const workload = await load(scenario);
 	const line = fc.constantFrom(...sound).chain(text => fc.oneof(fc.constant(text), damaged(text, pieces)));

@@ -64,3 +64,18 @@ test('the last lines of the log and the reasons are the same when earlier rounds
 		seeded(Number(process.env.XCE_SIM_RUNS ?? 30)),
 	);
 });
+
+test('a step says the same after rounds that passed in silence, in which no reasons were kept', async () => {
+	await fc.assert(
+		fc.asyncProperty(sitesWith(everyFeature), fc.array(fc.integer({min: 1, max: 5})), async (site, strides) => {
+			const workload = await load(scenarioText(site));
+			const [stepped, jumping] = [drive(workload), drive(workload)];
+			for (const stride of strides) {
+				stepped.say(`step ${stride}`);
+				jumping.say(`goto round ${stepped.debug.engine.round}`);
+				expect(jumping.say('step')).toEqual(stepped.say('step'));
+			}
+		}),
+		seeded(Number(process.env.XCE_SIM_RUNS ?? 30)),
+	);
+});

@@ -100,19 +100,25 @@ function* watch(engine: Engine, watcher: WaitWatcher, first: Checkpoint): Work<C
 	return checkpoints;
 }
 
+/** Runs until a round is over or a time has passed, even in the middle of a run of idle rounds. */
+function* runUpTo(engine: Engine, round: number, time: number): Work {
+	const isEarly = () => engine.round < round && engine.nextTime <= time;
+	while (!engine.isComplete && isEarly()) {
+		yield* runWhile(engine, next => isEarly() && next !== Next.IdleRound);
+		if (engine.peek() === Next.IdleRound && isEarly()) engine.perform(Next.IdleRound, round, time);
+	}
+}
+
 /** Takes the engine to just before a round, or before the last round by a time. */
 function* seekRound(engine: Engine, checkpoints: Checkpoint[], round: number, time = -Infinity): Work {
 	let last = round;
 	if (time > -Infinity) {
 		engine.restore(checkpoints.findLast(({now}) => now <= time) ?? checkpoints[0]);
-		while (!engine.isComplete && engine.nextTime <= time) {
-			yield* runWhile(engine, next => engine.nextTime <= time && next !== Next.IdleRound);
-			if (engine.peek() === Next.IdleRound && engine.nextTime <= time) engine.perform(Next.IdleRound, Infinity, time);
-		}
+		yield* runUpTo(engine, Infinity, time);
 		last = Math.max(round, engine.round);
 	}
 	engine.restore(checkpoints.findLast(checkpoint => checkpoint.round < last) ?? checkpoints[0]);
-	engine.run(last - 1);
+	yield* runUpTo(engine, last - 1, Infinity);
 	yield* runWhile(engine, next => next !== Next.Round && next !== Next.IdleRound);
 }
 

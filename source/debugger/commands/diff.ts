@@ -4,12 +4,15 @@ import {figureLines, firstDifferenceText, gainLines, jobLines} from '../../analy
 import {formatTime} from '../../model/clock.js';
 import {jobName} from '../../model/job-ids.js';
 import {formatDuration, plural} from '../../model/units.js';
-import type {Calendar} from '../../model/workload.js';
+import type {Calendar, Workload} from '../../model/workload.js';
 import {nothing} from '../arguments.js';
 import type {Command} from '../command.js';
 
 const SHOWN = 8;
 const names = {base: 'original', other: 'branch'};
+
+/** Branches come and go, and each is compared with the same original. */
+const originals = new WeakMap<Workload, Measured>();
 
 /** The jobs that only the branch has. */
 function addedLines(base: Measured, {jobs, starts}: Measured, calendar?: Calendar): string[] {
@@ -34,7 +37,9 @@ export const diff: Command = {
 		nothing(rest);
 		if (!original) return console.warn('there is no branch to compare: make a change first');
 		const {calendar} = engine.workload;
-		const base = yield* measure(original.engine.workload);
+		const {workload} = original.engine;
+		const base = originals.get(workload) ?? (yield* measure(workload));
+		originals.set(workload, base);
 		const other = yield* measure(engine.workload);
 		const comparison = compare(base, other);
 		console.print([

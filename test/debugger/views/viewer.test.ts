@@ -81,11 +81,18 @@ test('while the replay runs, keys act on the last look, and a pause shows the pr
 	expect(viewer.look('paused').rounds).toEqual(regroupedAt('6h', 'paused').rounds);
 });
 
-test('with a long queue, a running replay is shown just before a round, and the last look stays until the next is ready', () => {
+/** No two of its jobs are alike. */
+function longQueue(count) {
 	const builder = new JobBuilder();
 	const profile = builder.profile({user: 'ada', queue: 'normal'});
-	for (let id = 1; id <= 4000; id++) builder.add(id, profile, 0, 600 + id, 5000 + id, 64, 64);
-	const workload = {...demoWorkload(), jobs: builder.finish()};
+	for (let id = 1; id <= count; id++) builder.add(id, profile, 0, 600 + id, 5000 + id, 64, 64);
+	const demo = demoWorkload();
+	const {placement, hosts, shared, queues} = demo.site;
+	return {...demo, site: {policy: 'easy', placement, hosts, shared, queues}, changes: [], jobs: builder.finish()};
+}
+
+test('with a long queue, a running replay is shown just before a round, and the last look stays until the next is ready', () => {
+	const workload = longQueue(4000);
 	const debug = new Debugger(workload, {showsLog: false, print() {}});
 	const viewer = new Viewer(debug);
 	let clock = 0;
@@ -109,4 +116,18 @@ test('with a long queue, a running replay is shown just before a round, and the 
 	expect(pending.jobs).toBe(exact.engine.state.waiting.size);
 	finish(exact.execute('step'));
 	expect(job.trace).toEqual(exact.timeline.turnOf(viewer.list.job).trace);
+});
+
+test('with a long queue, the log is short after a jump, and is filled in while the replay stands', () => {
+	const debug = new Debugger(longQueue(20_000), {showsLog: false, print() {}});
+	const viewer = new Viewer(debug);
+	viewer.show({pending: 3, rounds: 30});
+	finish(debug.execute('goto round 60'));
+	viewer.outdate();
+	const entries = () => debug.timeline.glance(30).entries.slice(-30);
+	expect(entries().length).toBeLessThan(30);
+	while (viewer.inquire() === 'more');
+	const exact = new Debugger(debug.engine.workload, {showsLog: false, print() {}});
+	finish(exact.execute('goto round 60'));
+	expect(entries()).toEqual(exact.timeline.narrate(30).entries.slice(-30));
 });
