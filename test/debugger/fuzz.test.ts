@@ -37,11 +37,11 @@ test('every command is among those that are fuzzed', () => {
 	expect(missing.map(({name}) => name).sort()).toEqual([...leftOut].sort());
 });
 
-test('why follows a job from before its owner has a share', async () => {
+test('why follows a job from before it was submitted, under fair share', async () => {
 	const {say} = drive(await load(scenario));
-	say('submit runtime=5 queue=urgent');
-	say('submit runtime=1m user=new depends=done(2)');
-	expect(say('why 6')).toContain('DEPENDENCY');
+	say('submit runtime=5 queue=urgent request="rusage[mem=1G]"');
+	say('submit tasks=2 runtime=1m array=1-2 depends=done(2)');
+	expect(say('why') + say('step 2')).toContain('DEPENDENCY');
 });
 
 test('damaged commands, in any order, are carried out or refused', async () => {
