@@ -19,8 +19,9 @@ export interface Fault {
 
 /** Runs the dashboard until it is quit. However it ends, the terminal is first put back as it was. */
 export async function openDashboard(spec: Source, name: string): Promise<Fault | undefined> {
-	// Both threads make garbage that lives for a few frames. Left to itself, V8 lets it grow to three times the rest.
-	setFlagsFromString('--heap-growing-percent=40');
+	// Both threads make garbage that lives for a few frames. Left to itself, V8 lets it grow to three times the rest;
+	// and held to much less than the rest, it collects so often that keys wait.
+	setFlagsFromString('--heap-growing-percent=100');
 	let failure: unknown;
 	const fail = (error: unknown) => {
 		failure ??= error;
