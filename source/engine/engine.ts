@@ -291,7 +291,7 @@ export class Engine implements Position {
 		if (!this.isRoundForced) state.eligibility.clock = now;
 		this.isRoundForced = false;
 		state.applyMoves(now);
-		this.roundDue = state.needsRound ? now : scheduler.nextDue;
+		this.roundDue = state.needsRound ? now : scheduler.nextDue(now);
 		if (state.interval > 0) this.settledUntil = starts.length === 0 ? scheduler.steadyUntil(now) : 0;
 		for (let index = 0; index < observers.length; index++) observers[index].round?.(starts, evictions);
 	}

@@ -24,10 +24,10 @@ export class Promises {
 		this.saved = saved;
 	}
 
-	/** When the next falls due, which needs a round whatever the interval. */
-	get nextDue(): number {
+	/** When the next falls due, which needs a round whatever the interval. One that a limit has broken waits for an event. */
+	nextDue(now: number): number {
 		let soonest = Infinity;
-		for (const {from} of this.saved.byJob.values()) soonest = Math.min(soonest, from);
+		for (const {from} of this.saved.byJob.values()) if (from > now) soonest = Math.min(soonest, from);
 		return soonest;
 	}
 

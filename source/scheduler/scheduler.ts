@@ -108,8 +108,8 @@ export class Scheduler {
 	}
 
 	/** The next time that needs a round although no event may fall on it. */
-	get nextDue(): number {
-		return (this.record ? this.record.starts.nextStart : this.promises?.nextDue) ?? Infinity;
+	nextDue(now: number): number {
+		return (this.record ? this.record.starts.nextStart : this.promises?.nextDue(now)) ?? Infinity;
 	}
 
 	save(): SavedScheduler {

@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {replay} from '../../source/analysis/replay.js';
+import {Engine} from '../../source/engine/engine.js';
 import {naiveReplay} from '../support/naive/replay.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 import {sharesIn} from '../support/shares.js';
@@ -66,4 +67,28 @@ test('an array that waits for hosts does not put off a job for which there are s
 	const {rows} = replay(await load(scenario));
 	expect(rows.at(-1).start).toBe(500);
 	expect(rows).toEqual(replay(await load({...scenario, reservations: 1000})).rows);
+});
+
+test('a promise that a limit on each host breaks does not call for round after round', async () => {
+	const engine = new Engine(
+		await load({
+			policy: 'conservative',
+			guarantee: true,
+			placement: 'pack',
+			hosts: [
+				{name: 'a[1-2]', slots: 6, mem: 16},
+				{name: 'b', slots: 2, mem: 8},
+			],
+			limits: [{per: 'host', hosts: 2}],
+			jobs: [
+				{runtime: 11, limit: 27, tasks: '2..4', request: 'order[-slots]'},
+				{runtime: 17, limit: 30, tasks: 1},
+				{runtime: 12, limit: 18, tasks: 3, request: 'order[slots]'},
+				{runtime: 8, limit: 30, tasks: 2, exclusive: true},
+				{submit: 4, runtime: 17, limit: 29, tasks: '1..5', request: 'order[mem] span[ptile=2]'},
+			],
+		}),
+	);
+	engine.run(100);
+	expect(engine.isComplete).toBe(true);
 });
