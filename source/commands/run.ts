@@ -3,7 +3,7 @@ import {showsIdleHosts, summarizing} from '../analysis/idle-hosts.js';
 import {summaryLines} from '../analysis/summary-text.js';
 import {Engine} from '../engine/engine.js';
 import {Outcomes} from '../engine/outcomes.js';
-import {writeFile} from '../formats/output-file.js';
+import {streamFile} from '../formats/output-file.js';
 import {InputError} from '../model/errors.js';
 import {loadInput} from './input.js';
 import type {Invocation} from './invocation.js';
@@ -14,7 +14,7 @@ async function record(engine: Engine, path: string, inputs: string[], strict?: b
 	const {recordRounds} = await import('../debugger/record.js');
 	const [head, rounds] = [headOf(engine.workload), recordRounds(engine, {strict})];
 	if (path === '-') for (const part of [head, rounds]) await writeOutput(path, part);
-	else writeFile(path, head, inputs, rounds);
+	else await streamFile(path, head, inputs, rounds);
 }
 
 export default async function run(call: Invocation): Promise<number> {
