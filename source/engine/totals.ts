@@ -39,7 +39,7 @@ export class Totals {
 	}
 
 	addWork(slots: number, seconds: number, end: number): void {
-		this.slotSeconds += slots * Math.max(0, Math.min(end, this.to) - Math.max(end - seconds, this.from));
+		this.slotSeconds += (slots + NO_SECONDS) * Math.max(0, Math.min(end, this.to) - Math.max(end - seconds, this.from));
 	}
 
 	addJob(submit: number, start: number, end: number, recordedStart: number): void {

@@ -60,7 +60,7 @@ export class JobClass {
 		this.kind = kind;
 		this.minTasks = minTasks;
 		this.maxTasks = maxTasks;
-		this.limit = Math.trunc(limit);
+		this.limit = limit;
 		this.owner = owner;
 		this.orderOwner = orderOwner;
 		this.demand = kind.demand;

@@ -80,16 +80,11 @@ export class JobQueue {
 		const mixed =
 			Math.imul(Math.imul(kind.index + Math.imul(owner + orderOwner, 31), 0x01000193) + min, 0x01000193) + (limit | 0);
 		const bucket = Math.imul(mixed, 0x9e3779b1) >>> this.bucketShift;
-		let length = 0;
-		for (let found = buckets[bucket]; found; found = found.chained, length++) {
+		for (let found = buckets[bucket]; found; found = found.chained) {
 			const isSized = found.limit === limit && found.minTasks === min && found.maxTasks === max;
 			if (isSized && found.kind === kind && found.owner === owner && found.orderOwner === orderOwner) return found;
 		}
-		if (length >= LONGEST_CHAIN) this.dropEmptyClasses(bucket);
-		const jobClass = new JobClass(kind, min, max, limit, owner, orderOwner);
-		jobClass.chained = buckets[bucket];
-		buckets[bucket] = jobClass;
-		return jobClass;
+		return this.file(new JobClass(kind, min, max, limit, owner, orderOwner), bucket);
 	}
 
 	/** The class that a job would have with an edit, outside the queue: for asking what would fit. */
@@ -107,14 +102,18 @@ export class JobQueue {
 		if (head >= 0) this.classes.add(jobClass);
 	}
 
-	private dropEmptyClasses(bucket: number): void {
-		let kept: JobClass | undefined;
-		for (let found = this.buckets[bucket], next = found; found; found = next) {
-			next = found.chained;
-			found.chained = kept;
-			if (found.head >= 0) kept = found;
+	/** Puts a class first in its bucket. */
+	private file(jobClass: JobClass, bucket: number): JobClass {
+		let last = jobClass;
+		let length = 1;
+		for (let found = this.buckets[bucket]; found; found = found.chained) {
+			if (found.head < 0 && length >= LONGEST_CHAIN) continue;
+			last = last.chained = found;
+			length++;
 		}
-		this.buckets[bucket] = kept;
+		last.chained = undefined;
+		this.buckets[bucket] = jobClass;
+		return jobClass;
 	}
 
 	private findKind(profile: number): Kind {

@@ -34,10 +34,10 @@ export class Run implements Lease {
 
 	constructor(job: number, placement: Placement, start: number, runtime: number, limit: number) {
 		this.job = job;
-		this.start = start;
-		// Truncating changes nothing, but lets V8 keep these in the object as small integers.
+		// Truncating changes nothing, but lets V8 keep these as small integers. A limit is too often huge for that.
+		this.start = Math.trunc(start);
 		this.end = Math.trunc(start + Math.min(runtime, limit));
-		this.plannedEnd = Math.trunc(start + limit);
+		this.plannedEnd = start + limit;
 		this.tasks = placement.tasks;
 		this.ranges = placement.ranges;
 		this.needs = placement.needs;

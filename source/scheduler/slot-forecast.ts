@@ -23,8 +23,9 @@ export class SlotForecast {
 
 	/** A lease has been given back, or with negative `slots`, taken. */
 	note(plannedEnd: number, slots: number): void {
-		if (plannedEnd > this.time) this.free += slots;
-		else if (plannedEnd === this.time) this.returning -= slots;
+		// Sums, not branches: a branch first taken late in a replay throws the compiled code away.
+		this.free += plannedEnd > this.time ? slots : 0;
+		this.returning -= plannedEnd === this.time ? slots : 0;
 	}
 
 	/** Moves to the first time with this many slots free, which must be more than are free now. `Infinity` if none. */
