@@ -97,9 +97,11 @@ export class JobQueue {
 	private relist(jobClass: JobClass): void {
 		const head = jobClass.members.size > 0 ? jobClass.members.first : -1;
 		if (head === jobClass.head) return;
-		if (jobClass.head >= 0) this.classes.remove(jobClass);
+		// Like jobs often come one after another, and no class can then lie between the old head and the new.
+		const moves = !(this.order.isRowOrder && head === jobClass.head + 1 && head > 0);
+		if (moves && jobClass.head >= 0) this.classes.remove(jobClass);
 		jobClass.head = head;
-		if (head >= 0) this.classes.add(jobClass);
+		if (moves && head >= 0) this.classes.add(jobClass);
 	}
 
 	/** Puts a class first in its bucket. */
