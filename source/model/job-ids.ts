@@ -1,5 +1,6 @@
 import type {JobRange} from './events.js';
 import type {JobTable} from './jobs.js';
+import {stretchFinder} from './stretches.js';
 import {formatCount} from './units.js';
 
 /** The id without an array index. */
@@ -20,6 +21,11 @@ function indexSuffix({usesUnderscores}: JobTable, indices: string): string {
 }
 
 const MOST_INDEX_RANGES = 8;
+
+/** The end of the rows that are one array's consecutive indices. */
+const consecutiveEnd = stretchFinder<JobTable>(
+	({id, element}, row) => id[row] === id[row - 1] && element[row] === element[row - 1] + 1,
+);
 
 /** Ids with arrays as ranges: `7[1-4,9] 8`. At most `most` of them, then how many of `total` jobs are left out. */
 export function formatJobRanges(jobs: JobTable, ranges: readonly JobRange[], most = Infinity, total?: number): string {
@@ -45,13 +51,6 @@ export function formatJobRanges(jobs: JobTable, ranges: readonly JobRange[], mos
 		.join(' ');
 	const left = (total ?? countJobs(ranges)) - shown;
 	return left > 0 ? `${text} +${formatCount(left)} more` : text;
-}
-
-/** The end of the rows from `job` that are one array's consecutive indices. */
-function consecutiveEnd(jobs: JobTable, job: number, to: number): number {
-	let end = job + 1;
-	while (end < to && jobs.id[end] === jobs.id[job] && jobs.element[end] === jobs.element[end - 1] + 1) end++;
-	return end;
 }
 
 export function countJobs(ranges: readonly JobRange[]): number {

@@ -1,3 +1,5 @@
+import {stretchFinder} from './stretches.js';
+
 export const endings = ['DONE', 'FAILED', 'TIMEOUT', 'CANCELLED'] as const;
 export type Ending = (typeof endings)[number];
 export type JobState = Ending | 'PEND' | 'RUN';
@@ -95,11 +97,21 @@ export function profileOf(jobs: JobTable, job: number): JobProfile {
 	return jobs.profiles[jobs.profile[job]];
 }
 
+const alikeRowsEnd = stretchFinder<JobTable>(
+	({id, submit, begin, neverRan, profile, limit, minTasks, maxTasks}, row) =>
+		id[row] === id[row - 1] &&
+		limit[row] === limit[row - 1] &&
+		minTasks[row] === minTasks[row - 1] &&
+		maxTasks[row] === maxTasks[row - 1] &&
+		submit[row] === submit[row - 1] &&
+		begin[row] === begin[row - 1] &&
+		neverRan[row] === neverRan[row - 1] &&
+		profile[row] === profile[row - 1],
+);
+
 /** The row after the last, up to `to`, that was submitted along with `job` as an alike element of its array. */
 export function submissionEnd(jobs: JobTable, job: number, to: number): number {
-	let end = job + 1;
-	if (jobs.element[job] > 0) while (end < to && areAlike(jobs, job, end)) end++;
-	return end;
+	return jobs.element[job] > 0 ? alikeRowsEnd(jobs, job, to) : job + 1;
 }
 
 const sharedColumns = (Object.keys(jobColumns) as (keyof JobColumns)[]).filter(name => name !== 'element');
@@ -112,20 +124,4 @@ export function alikeEnd(jobs: JobTable, job: number, to: number): number {
 	let end = job + 1;
 	if (jobs.element[job] > 0) while (end < to && isLikeLast(end)) end++;
 	return end;
-}
-
-function areAlike(
-	{id, submit, begin, neverRan, profile, limit, minTasks, maxTasks}: JobTable,
-	a: number,
-	b: number,
-): boolean {
-	const isSized = limit[a] === limit[b] && minTasks[a] === minTasks[b] && maxTasks[a] === maxTasks[b];
-	return (
-		isSized &&
-		id[a] === id[b] &&
-		submit[a] === submit[b] &&
-		begin[a] === begin[b] &&
-		neverRan[a] === neverRan[b] &&
-		profile[a] === profile[b]
-	);
 }
