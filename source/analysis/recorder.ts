@@ -32,9 +32,9 @@ export class Recorder implements Observer {
 		engine.observe(this.reasons);
 		engine.observe(this);
 		if (!isSmall && !allDetails) return;
-		engine.reviewer = () => {
+		engine.review.reviewer = () => {
 			this.findDetails();
-			if (this.budget <= 0) engine.reviewer = undefined;
+			if (this.budget <= 0) engine.review.reviewer = undefined;
 			return undefined;
 		};
 	}

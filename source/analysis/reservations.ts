@@ -44,7 +44,7 @@ function readPlan({plan, cluster, fitter}: Scheduler, isCut: boolean): RoundPlan
 function rehearsePlan(before: Engine): RoundPlan {
 	let plan = noPlan;
 	let asked = 0;
-	before.rehearse({
+	before.review.rehearse({
 		wantsReservation: () => asked++ < MOST_RESERVATIONS,
 		afterWalk() {
 			plan = readPlan(before.state.scheduler, asked > MOST_RESERVATIONS);

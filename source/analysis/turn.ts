@@ -6,7 +6,8 @@ import {jobName} from '../model/job-ids.js';
 import {profileOf} from '../model/jobs.js';
 import type {Placement} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
-import type {Scheduler, WalkObserver} from '../scheduler/scheduler.js';
+import type {WalkObserver} from '../scheduler/round.js';
+import type {Scheduler} from '../scheduler/scheduler.js';
 import {type Diagnosis, diagnose} from './diagnosis.js';
 import {forEachAhead, priorityTrace} from './priority.js';
 import {reasonSentence} from './sentences.js';
@@ -129,7 +130,7 @@ export function inspectTurn(engine: Engine, job: number, level: TraceLevel = 'fu
 	const afterWalk = () => {
 		placement = scheduler.starts.find(run => run.job === job)?.placement;
 	};
-	engine.rehearse(joinWalkObservers([watcher, {afterWalk}]) as WalkObserver);
+	engine.review.rehearse(joinWalkObservers([watcher, {afterWalk}]) as WalkObserver);
 	const {hosts} = scheduler.cluster.resources;
 	if (!diagnosis)
 		return {
@@ -156,6 +157,6 @@ export function shortResources(engine: Engine, jobs: readonly number[]): Map<num
 			if (found) resources.set(job, found.shortfall.resource);
 		});
 	const watchers = joinWalkObservers(jobs.map(watch));
-	if (watchers) engine.rehearse(watchers);
+	if (watchers) engine.review.rehearse(watchers);
 	return resources;
 }

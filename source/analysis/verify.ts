@@ -42,7 +42,7 @@ class Verifier {
 		this.reasons = new ReasonTracker(engine);
 		engine.observe(this.reasons);
 		engine.observe({round: starts => this.forget(starts)});
-		engine.reviewer = (decided, evictions) => this.review(decided, evictions);
+		engine.review.reviewer = (decided, evictions) => this.review(decided, evictions);
 	}
 
 	run(): Verdict {
@@ -249,7 +249,7 @@ class Verifier {
 		if (this.first) return;
 		const {engine} = this;
 		const job = decision.kind === 'PEND' ? decision.jobs[0] : decision.job;
-		const row = engine.isReviewing ? this.labels.find(job)?.[0][0] : undefined;
+		const row = engine.review.isUnderWay ? this.labels.find(job)?.[0][0] : undefined;
 		const trace = (row !== undefined && inspectTurn(engine, row)?.trace) || [];
 		const recorded = decisionText(decision);
 		this.first = {kind: decision.kind, round: engine.round + 1, time, job, recorded, computed, trace};

@@ -3,13 +3,11 @@ import type {Change, Position, ReplayEvent} from '../model/events.js';
 import {submissionEnd} from '../model/jobs.js';
 import type {RoundMoment} from '../model/recording.js';
 import type {Workload} from '../model/workload.js';
-import type {Run} from '../scheduler/lease.js';
-import type {Eviction} from '../scheduler/moves.js';
-import type {WalkObserver} from '../scheduler/scheduler.js';
+import type {WalkObserver} from '../scheduler/round.js';
 import {applyChange, describeChange} from './changes.js';
 import {canCountOnly, mayRequeue} from './foresight.js';
-import {type Given, givenAt, impose} from './given.js';
 import {joinWalkObservers, type Observer} from './observer.js';
+import {Review} from './review.js';
 import {initialState, type SavedState} from './saved-state.js';
 import {State} from './state.js';
 
@@ -51,10 +49,7 @@ export class Engine implements Position {
 	events = 0;
 	/** The time of what `peek` found. */
 	nextTime = 0;
-	/** Sees each round once it is decided, while the engine still stands before it, and may give another in its place. */
-	reviewer?: (decided: readonly Run[], evictions: readonly Eviction[]) => Given | undefined;
-	isReviewing = false;
-	private wasRehearsed = false;
+	readonly review = new Review(this);
 	private lastRoundTime = 0;
 	private roundsInInstant = 0;
 	private nextEventTime = 0;
@@ -191,17 +186,6 @@ export class Engine implements Position {
 			this.perform(next, lastRound);
 	}
 
-	/** Decides the round that is next, for an observer to see, and takes it back. */
-	rehearse(observer: WalkObserver): void {
-		const {scheduler} = this.state;
-		this.wasRehearsed = this.isReviewing;
-		if (this.isReviewing) scheduler.retract();
-		else this.peek();
-		scheduler.queue.advance(this.nextTime, true);
-		scheduler.decide(this.nextTime, observer);
-		scheduler.retract();
-	}
-
 	save(): Checkpoint {
 		const {round, events, now, moment, roundDue, isRoundForced, nextChange, nextIntervention} = this;
 		return {
@@ -280,7 +264,7 @@ export class Engine implements Position {
 		this.now = now;
 		const {scheduler} = state;
 		scheduler.queue.advance(now, true);
-		if (this.reviewer || this.workload.opensAt) this.settleRound();
+		if (this.review.reviewer || this.workload.opensAt) this.review.settle(this.walkObserver);
 		else scheduler.decide(now, this.walkObserver);
 		const {starts, evictions} = scheduler.moves;
 		this.roundsInInstant = now === this.lastRoundTime ? this.roundsInInstant + 1 : 1;
@@ -294,23 +278,6 @@ export class Engine implements Position {
 		this.roundDue = state.needsRound ? now : scheduler.nextDue(now);
 		if (state.interval > 0) this.settledUntil = starts.length === 0 ? scheduler.steadyUntil(now) : 0;
 		for (let index = 0; index < observers.length; index++) observers[index].round?.(starts, evictions);
-	}
-
-	/** Makes the moves of a round that may be given rather than decided. */
-	private settleRound(): void {
-		const {state, now, reviewer} = this;
-		const {recording, opensAt} = this.workload;
-		const isPast = recording && opensAt && this.round < opensAt.round;
-		const decided = state.scheduler.decide(now, this.walkObserver);
-		const {evictions} = state.scheduler.moves;
-		this.isReviewing = true;
-		const reviewed = reviewer?.(decided, evictions);
-		this.isReviewing = false;
-		const given = isPast ? givenAt(state, recording, this.nextMoment) : reviewed;
-		// A reviewer that rehearsed has taken the round back.
-		if (given) impose(state, given, decided, now);
-		else if (this.wasRehearsed) state.scheduler.decide(now);
-		this.wasRehearsed = false;
 	}
 
 	private passIdleRounds(lastRound: number, lastTime: number): void {

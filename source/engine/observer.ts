@@ -2,7 +2,7 @@ import type {ReplayEvent} from '../model/events.js';
 import type {Ending} from '../model/jobs.js';
 import type {Run} from '../scheduler/lease.js';
 import type {Eviction} from '../scheduler/moves.js';
-import type {WalkObserver} from '../scheduler/scheduler.js';
+import type {WalkObserver} from '../scheduler/round.js';
 
 /** Watches a replay, and changes nothing in it. */
 export interface Observer extends WalkObserver {

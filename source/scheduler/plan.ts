@@ -18,7 +18,7 @@ export interface Reservation {
 	readonly placement?: Placement;
 }
 
-const SEARCHES_RECALLED = 128;
+const SEARCHES_CONSULTED = 128;
 const noReservations: Reservation[] = [];
 
 /** One round's reservations. Every one holds a count of slots; a job that cares which hosts it gets holds those too. */
@@ -153,7 +153,7 @@ export class Plan {
 	private boundFromSearches(jobClass: JobClass, notBefore: number): number {
 		const {searched} = this;
 		let bound = notBefore;
-		for (let at = searched.length - 1; at >= Math.max(0, searched.length - SEARCHES_RECALLED); at--)
+		for (let at = searched.length - 1; at >= Math.max(0, searched.length - SEARCHES_CONSULTED); at--)
 			if (searched[at].time > bound && asksNoLessThan(jobClass, searched[at].jobClass)) bound = searched[at].time;
 		return bound;
 	}
@@ -163,7 +163,9 @@ export class Plan {
 		return this.forecast;
 	}
 
+	/** Searches only from where the last round's search for the job still holds good. */
 	private earliestAgain(job: number, jobClass: JobClass, notBefore: number): number {
+		// A recall must see every reservation of a plan, so it begins only with a first one.
 		if (!this.recall && this.reservations.length > 0) return this.earliestOnHosts(jobClass, notBefore);
 		this.recall ??= new Recall(this.cluster, this.holds);
 		const known = this.recall.of(job, jobClass);
@@ -171,15 +173,11 @@ export class Plan {
 			this.placement = known.hold.placement;
 			return known.time;
 		}
-		known.time = this.earliestOnHosts(jobClass, notBefore, known.time);
+		const time = this.earliestOnHosts(jobClass, notBefore, known.time);
 		const {placement} = this;
-		if (
-			placement &&
-			known.time < this.horizon.time &&
-			this.placer.isFirstFit(jobClass.choices[0].option.parts[0], placement)
-		)
-			known.hold = {placement, from: known.time, until: known.time + jobClass.limit, plan: 0};
-		return known.time;
+		const isFirm = placement && time < this.horizon.time && this.placer.isFirstFit(known.share.part, placement);
+		this.recall.learn(known, time, isFirm ? placement : undefined);
+		return time;
 	}
 
 	private earliestOnHosts(jobClass: JobClass, notBefore: number, known = notBefore): number {

@@ -65,8 +65,8 @@ export class Recall {
 		if (this.findings.size > MOST_FINDINGS) this.findings.clear();
 	}
 
-	/** What is still true of the last search for this job, in the plan as it is. The caller may add to it. */
-	of(job: number, jobClass: JobClass): Pick<Finding, 'time' | 'hold'> {
+	/** What is still true of the last search for this job, in the plan as it is. */
+	of(job: number, jobClass: JobClass): Readonly<Finding> {
 		const {returns, epoch} = this.cluster;
 		let finding = this.findings.get(job);
 		const isRecent = finding && finding.time >= this.now && returns.reaches(finding.returnsSeen);
@@ -81,6 +81,12 @@ export class Recall {
 		finding.ahead = this.holds;
 		finding.aheadCount = this.holds.length;
 		return finding;
+	}
+
+	/** Keeps what a new search has shown. `placement` is given only if no loss of room on other hosts can change it. */
+	learn(finding: Finding, time: number, placement: Placement | undefined): void {
+		finding.time = time;
+		if (placement) finding.hold = {placement, from: time, until: time + finding.share.length, plan: 0};
 	}
 
 	/** A reservation joins the plan. If it is one that was found before, `Level.OneHost` has its hosts at its time. */

@@ -22,8 +22,6 @@ import {RecordedStarts} from './recorded-starts.js';
 import {Round, type WalkObserver} from './round.js';
 import {Walk} from './walk.js';
 
-export type {WalkObserver};
-
 const reservationsOf: Record<PolicyName, number> = {
 	fcfs: 0,
 	'first-fit': 0,
