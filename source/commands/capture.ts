@@ -1,7 +1,5 @@
-import {accessSync, constants} from 'node:fs';
-import {dirname} from 'node:path';
 import {anonymized} from '../formats/convert/anonymize.js';
-import {fileError} from '../formats/file-errors.js';
+import {checkFolderOf} from '../formats/output-file.js';
 import {askWithin} from '../live/ask.js';
 import {periodOf} from '../live/period.js';
 import {Survey} from '../live/survey.js';
@@ -23,11 +21,7 @@ function checkOutput(path: string): void {
 	const kind = outputKind(path);
 	if (!kind || kind === 'swf')
 		throw new InputError(`OUT must end in .yaml or .replay, with or without .gz: not ${quoted(path)}`);
-	try {
-		accessSync(dirname(path), constants.W_OK);
-	} catch (error) {
-		throw fileError(error, 'write', path);
-	}
+	checkFolderOf(path);
 }
 
 export default async function capture({args: [output], flags}: Invocation): Promise<number> {

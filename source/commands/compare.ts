@@ -13,12 +13,12 @@ import {quoted} from '../model/text.js';
 import {plural} from '../model/units.js';
 import {finish} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
-import {dashboardCommand} from './dashboard-command.js';
 import {inputSpecOf, warnOfCut} from './input.js';
 import type {Flags, Invocation} from './invocation.js';
 import {printJson, printLines} from './output.js';
 import {clearProgress, ProgressBar} from './progress.js';
-import {checkPagePath, writePage} from './report-file.js';
+import {dashboardCommand} from './shell-command.js';
+import {checkPagePath, writePage} from './write-page.js';
 
 const DEFAULT_REPEATS = 5;
 const MOST_REPEATS = 100;

@@ -2,7 +2,7 @@ import {findingsOf} from '../analysis/report/findings.js';
 import {InputError} from '../model/errors.js';
 import {loadInput} from './input.js';
 import type {Invocation} from './invocation.js';
-import {checkPagePath, writePage} from './report-file.js';
+import {checkPagePath, writePage} from './write-page.js';
 
 export default async function report(call: Invocation): Promise<number> {
 	const {out} = call.flags;

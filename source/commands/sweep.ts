@@ -1,6 +1,6 @@
 import {availableParallelism} from 'node:os';
 import {readInput} from '../formats/load.js';
-import {onStopSignal} from '../formats/output-file.js';
+import {onStopSignal} from '../formats/stop-signal.js';
 import {InputError} from '../model/errors.js';
 import {quoted} from '../model/text.js';
 import {formatCount, plural} from '../model/units.js';
@@ -13,11 +13,11 @@ import {sbatchOption} from '../sweep/slurm/client.js';
 import {type Study, studyOf} from '../sweep/study.js';
 import {Sweep} from '../sweep/sweep.js';
 import {ThreadPool} from '../sweep/thread-pool.js';
-import {inputSpecOf} from './input.js';
+import {inputSpecOf, warnOfCut} from './input.js';
 import type {Flags, Invocation} from './invocation.js';
 import {printJson, printLines, say, writeOutput} from './output.js';
 import {clearProgress, ProgressBar} from './progress.js';
-import {checkPagePath, isPagePath, writePage} from './report-file.js';
+import {checkPagePath, isPagePath, writePage} from './write-page.js';
 
 const MAX_THREADS = 1024;
 /** For checking the points of a job array, on a machine that others use too. */
@@ -49,8 +49,7 @@ async function readStudy(call: Invocation, first: Point): Promise<Study> {
 	const spec = inputSpecOf(call);
 	const pool = assignmentsOf(first.filter(([key]) => key === 'slots'));
 	const input = await readInput({...spec, settings: [...(spec.settings ?? []), ...pool]});
-	const {file, warning} = input.workload.recording ?? {};
-	if (warning) say(`xce-sim: warning: ${file}: ${warning}`);
+	warnOfCut(input.workload);
 	return studyOf({...input, spec});
 }
 

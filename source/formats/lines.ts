@@ -36,3 +36,11 @@ export async function* wholeLines(chunks: Chunks): Chunks {
 	}
 	if (carried.length > 0) yield Buffer.concat([carried, Buffer.of(Byte.LF)]);
 }
+
+export const lineBreak = /\r\n?|\n/;
+
+/** For a reader that works on strings. */
+export async function forEachLine(chunks: Chunks, read: (text: string) => void): Promise<void> {
+	for await (const bytes of wholeLines(chunks))
+		for (const text of bytes.toString().split(lineBreak).slice(0, -1)) read(text);
+}

@@ -16,6 +16,7 @@ import {
 import {dirname} from 'node:path';
 import {InputError} from '../model/errors.js';
 import {fileError} from './file-errors.js';
+import {onStopSignal} from './stop-signal.js';
 
 export type Pieces = Iterable<string | Uint8Array>;
 type Inputs = (string | undefined)[];
@@ -45,6 +46,15 @@ function tidily(work: () => void, cleanUp: () => void): void {
 		const wasInterrupted = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED';
 		if (wasInterrupted) process.kill(process.pid, 'SIGINT');
 		throw error;
+	}
+}
+
+/** Refuses before long work a folder that would be refused after it. */
+export function checkFolderOf(path: string): void {
+	try {
+		accessSync(dirname(path), constants.W_OK);
+	} catch (error) {
+		throw fileError(error, 'write', path);
 	}
 }
 
@@ -106,18 +116,16 @@ function draftOrWrite(path: string, inputs: Inputs, ...parts: Pieces[]): Draft |
 	return undefined;
 }
 
-/** A file is replaced by all of `chunks` or not at all, and is never one of the inputs. `tail` is then added as it comes. */
-export function writeFile(path: string, chunks: Pieces, inputs: Inputs = [], tail: Pieces = []): void {
+/** A file is replaced by all of `chunks` or not at all, and is never one of the inputs. */
+export function writeFile(path: string, chunks: Pieces, inputs: Inputs = []): void {
 	let draft: Draft | undefined;
 	const replace = () => {
 		for (const chunk of chunks) draft?.write(chunk);
 		draft?.putInPlace();
 	};
 	try {
-		draft = draftOrWrite(path, inputs, chunks, tail);
-		if (!draft) return;
-		tidily(replace, () => draft?.close());
-		for (const chunk of tail) draft.write(chunk);
+		draft = draftOrWrite(path, inputs, chunks);
+		if (draft) tidily(replace, () => draft?.close());
 	} catch (error) {
 		throw fileError(error, 'write', path);
 	} finally {
@@ -125,23 +133,12 @@ export function writeFile(path: string, chunks: Pieces, inputs: Inputs = [], tai
 	}
 }
 
-/** Until the result is called, a signal to stop waits for the task in hand, and then for `cleanUp`. */
-export function onStopSignal(cleanUp: () => void, signals: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-	function release(): void {
-		for (const signal of signals) process.off(signal, stop);
-	}
-	function stop(signal: NodeJS.Signals): void {
-		cleanUp();
-		release();
-		process.kill(process.pid, signal);
-	}
-	for (const signal of signals) process.on(signal, stop);
-	return release;
-}
-
 const nextTask = () => new Promise(resolve => setImmediate(resolve));
 
-/** `writeFile` for what may take long: it hears any signal to stop between chunks, and leaves no draft. */
+/**
+ * `writeFile` for what may take long: it hears any signal to stop between chunks, and leaves no draft.
+ * `tail` is added as it comes, once the file is in place.
+ */
 export async function streamFile(path: string, chunks: Pieces, inputs: Inputs = [], tail: Pieces = []): Promise<void> {
 	let draft: Draft | undefined;
 	let release: (() => void) | undefined;

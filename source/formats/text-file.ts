@@ -1,9 +1,15 @@
 import {readFileSync, statSync} from 'node:fs';
 import {InputError} from '../model/errors.js';
 import {fileError} from './file-errors.js';
+import {lineBreak} from './lines.js';
 import type {Chunks} from './reader.js';
 
 export const MAX_TEXT_MB = 32;
+
+function checkSize(bytes: number, what: string, file?: string): void {
+	if (bytes > MAX_TEXT_MB * 2 ** 20)
+		throw new InputError(`larger than ${MAX_TEXT_MB} MB, which is the limit for ${what}`, file ? {file} : {});
+}
 
 /** The whole of an input that cannot be read piece by piece. `what` names it if it is too large. */
 export async function wholeText(chunks: Chunks, what: string): Promise<string> {
@@ -11,8 +17,7 @@ export async function wholeText(chunks: Chunks, what: string): Promise<string> {
 	let bytes = 0;
 	for await (const chunk of chunks) {
 		bytes += chunk.length;
-		if (bytes > MAX_TEXT_MB * 2 ** 20)
-			throw new InputError(`larger than ${MAX_TEXT_MB} MB, which is the limit for ${what}`);
+		checkSize(bytes, what);
 		pieces.push(Buffer.from(chunk));
 	}
 	return Buffer.concat(pieces).toString();
@@ -20,9 +25,8 @@ export async function wholeText(chunks: Chunks, what: string): Promise<string> {
 
 export function readScript(path: string, what = 'a script'): string[] {
 	try {
-		if (statSync(path).size > MAX_TEXT_MB * 2 ** 20)
-			throw new InputError(`larger than ${MAX_TEXT_MB} MB, which is the limit for ${what}`, {file: path});
-		return new TextDecoder().decode(readFileSync(path)).split(/\r\n?|\n/);
+		checkSize(statSync(path).size, what, path);
+		return new TextDecoder().decode(readFileSync(path)).split(lineBreak);
 	} catch (error) {
 		throw fileError(error, 'read', path);
 	}

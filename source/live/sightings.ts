@@ -1,4 +1,6 @@
-import type {JobRecord, Ledger} from '../formats/accounting/ledger.js';
+import {NO_LINE} from '../formats/accounting/causes.js';
+import type {JobRecord} from '../formats/accounting/job-record.js';
+import type {Ledger} from '../formats/accounting/ledger.js';
 import {columnNamed} from '../formats/slurm/sacct-columns.js';
 import {RecordReader} from '../formats/slurm/sacct-records.js';
 import {parseSlurmDuration} from '../formats/slurm/values.js';
@@ -85,19 +87,19 @@ export class Sightings {
 	ledger({from, to}: Period, cluster: Partial<Site>): Ledger | undefined {
 		const fields = columnsOf.history.map(column => columnNamed(column).field);
 		const reader = new RecordReader(fields, {cluster}, this.rows.size);
-		const {ledger, cells} = reader;
-		let line = 0;
+		const {ledger} = reader;
+		let isEmpty = true;
 		for (const [key, row] of this.rows) {
 			if ((timeIn(row.Submit) ?? 0) > to || (timeIn(row.End) ?? from) < from) continue;
-			cells.fill(columnsOf.history.map(column => row[column] ?? ''));
-			const problem = reader.read(++line, besidesItsCells(row, this.lookedAt));
-			if (problem) ledger.skip(problem, line);
-			else if (stateIn(row) === 'RUN') ledger.adjust('still running, taken to run to its limit', line);
-			else if (this.vanished.has(key)) ledger.adjust('end unknown, ended when last seen', line);
+			isEmpty = false;
+			const texts = columnsOf.history.map(column => row[column] ?? '');
+			if (!reader.readTexts(texts, NO_LINE, besidesItsCells(row, this.lookedAt))) continue;
+			if (stateIn(row) === 'RUN') ledger.adjust('still running, taken to run to its limit', NO_LINE);
+			else if (this.vanished.has(key)) ledger.adjust('end unknown, ended when last seen', NO_LINE);
 		}
-		if (this.runaways.size > 0) ledger.skip('unfinished, but unknown to the controller', 1, this.runaways.size);
-		if (this.unreadable > 0) ledger.skip('row not understood', 1, this.unreadable);
-		return line > 0 ? ledger : undefined;
+		if (this.runaways.size > 0) ledger.skip('unfinished, but unknown to the controller', NO_LINE, this.runaways.size);
+		if (this.unreadable > 0) ledger.skip('row not understood', NO_LINE, this.unreadable);
+		return isEmpty ? undefined : ledger;
 	}
 
 	private noteAccounted(key: string, row: Row, listed: ReadonlyMap<string, unknown>, at: number): void {

@@ -97,8 +97,7 @@ export class Survey {
 				name,
 				site: {...reading.site, policy: 'recorded'},
 				window: opens < to ? {from: opens, to} : undefined,
-				// There is no file whose lines a note could point to.
-				notes: [...reading.notes.map(note => note.replace(/ \((first on )?line \d+\)/g, '')), ...this.gaps],
+				notes: [...reading.notes, ...this.gaps],
 			},
 			cluster,
 		);

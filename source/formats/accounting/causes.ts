@@ -1,5 +1,8 @@
 import {formatCount} from '../../model/units.js';
 
+/** For a job that no file holds, or whose line has nothing wrong with it. */
+export const NO_LINE = 0;
+
 /** Jobs counted by cause, with the line on which each cause first came up. */
 export class Causes {
 	private readonly causes = new Map<string, {count: number; line: number}>();
@@ -17,10 +20,12 @@ export class Causes {
 		return Object.fromEntries([...this.causes].map(([cause, {count}]) => [cause, count]));
 	}
 
-	/** `no size (3, first on line 7)`, for each cause. */
-	describe(): string {
-		return [...this.causes]
-			.map(([cause, {count, line}]) => `${cause} (${count > 1 ? `${formatCount(count)}, first on ` : ''}line ${line})`)
-			.join(', ');
+	/** `no size (3, first on line 7)`, for each cause; with `onlyWithLines`, for those that there is a line to see for. */
+	describe(onlyWithLines = false): string {
+		const described = [...this.causes].flatMap(([cause, {count, line}]) => {
+			if (line === NO_LINE) return onlyWithLines ? [] : `${cause} (${formatCount(count)})`;
+			return `${cause} (${count > 1 ? `${formatCount(count)}, first on ` : ''}line ${line})`;
+		});
+		return described.join(', ');
 	}
 }

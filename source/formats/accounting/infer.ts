@@ -8,7 +8,7 @@ import type {Expression, Usage} from '../../request/syntax.js';
 import {poolHosts} from '../pool.js';
 import type {NodeLists} from './node-lists.js';
 import {Peaks, sweepRecord} from './peaks.js';
-import {unlessRefused} from './requests.js';
+import {unlessRefused} from './unless-refused.js';
 
 export interface Inferred {
 	readonly site: Pick<Site, 'hosts' | 'shared' | 'queues'>;

@@ -10,15 +10,14 @@ import {countIndices, type IndexRun} from '../index-runs.js';
 import type {Input, Reading} from '../reader.js';
 import {expandArrays} from './arrays.js';
 import {lastAttempts} from './attempts.js';
-import {Causes} from './causes.js';
+import {Causes, NO_LINE} from './causes.js';
+import {completeWindow} from './complete-window.js';
 import {inferCluster} from './infer.js';
 import type {JobRecord} from './job-record.js';
 import {NodeLists} from './node-lists.js';
 import {Profiles, withProfiles} from './profiles.js';
-import {Shapes, unlessRefused, withoutMemory} from './requests.js';
-import {completeWindow} from './window.js';
-
-export type {JobRecord, Memory, Needs} from './job-record.js';
+import {Shapes, withoutMemory} from './requests.js';
+import {unlessRefused} from './unless-refused.js';
 
 /** Each different command costs a profile. */
 const MAX_COMMANDS = 20_000;
@@ -83,6 +82,10 @@ export class Ledger {
 	/** Counts a job that cannot be replayed. The cause is a plain phrase, the same for all such jobs. */
 	skip(cause: string, line: number, count = 1): void {
 		this.skipped.add(cause, line, count);
+	}
+
+	skipEarlierAttempt(): void {
+		this.skip('earlier attempt of a requeued job', NO_LINE);
 	}
 
 	/** Counts a job that is replayed with something changed. */
@@ -155,7 +158,8 @@ export class Ledger {
 			if (profiles.some(({request}, at) => request !== logged.profiles[at].request))
 				notes.push('The cluster gives no memory sizes, so requests for memory are left out.');
 		}
-		if (skipped.describe()) notes.push(`Skipped: ${skipped.describe()}.`);
+		const faults = skipped.describe(true);
+		if (faults) notes.push(`Skipped: ${faults}.`);
 		if (this.steps > 0) notes.push(`Passed over ${plural(this.steps, 'row')} of job steps, which are not jobs.`);
 		const jobs = withProfiles(logged, profiles);
 		const window = completeWindow(jobs);
@@ -260,7 +264,8 @@ export class Ledger {
 		const {submit, id, element, recordedStart} = columns;
 		const rows = lastAttempts(columns, count, (row, later) => {
 			const isCopy = submit[row] === submit[later] && Object.is(recordedStart[row], recordedStart[later]);
-			this.skip(isCopy ? 'duplicate record' : 'earlier attempt of a requeued job', this.lineOf(row));
+			if (isCopy) this.skip('duplicate record', this.lineOf(row));
+			else this.skipEarlierAttempt();
 		});
 		for (const row of rows) {
 			for (let marks = this.marks[this.recordOfRow?.[row] ?? row], bit = 0; marks > 0; marks >>= 1, bit++)

@@ -1,7 +1,7 @@
 import {InputError} from '../../model/errors.js';
 import {expandHostList, MAX_HOSTS} from '../../model/hostlist.js';
 import {formatCount} from '../../model/units.js';
-import {unlessRefused} from './requests.js';
+import {unlessRefused} from './unless-refused.js';
 
 /** One name, or one with short numbers in brackets at its end: nearly every node list. */
 const plainList = /^([\w.-]{1,240})(?:\[((?:\d{1,5}(?:-\d{1,5})?,){0,999}\d{1,5}(?:-\d{1,5})?)\])?$/;

@@ -1,4 +1,3 @@
-import {InputError} from '../../model/errors.js';
 import type {JobRecord, Needs} from './job-record.js';
 
 /** The fields of a profile that say where a job can run. */
@@ -6,16 +5,6 @@ export interface Shape {
 	readonly request: string;
 	readonly minHosts: number;
 	readonly maxHosts: number;
-}
-
-/** What `parse` gives, or undefined if it refuses its input. */
-export function unlessRefused<T>(parse: () => T): T | undefined {
-	try {
-		return parse();
-	} catch (error) {
-		if (error instanceof InputError) return undefined;
-		throw error;
-	}
 }
 
 /** Rounded down to whole KB, so that the shares of a full host still fit on it. */

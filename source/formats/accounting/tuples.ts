@@ -3,7 +3,7 @@
  * One flat table: nested maps would cost a cache miss for each value of each row.
  */
 export class Tuples {
-	count = 0;
+	private count = 0;
 	private readonly numbers: Map<unknown, number>[];
 	private readonly lastValues: unknown[];
 	private readonly current: Int32Array;

@@ -1,5 +1,6 @@
 import {DAY} from '../../model/units.js';
 import {type Zone, zoneNamed} from '../../model/zone.js';
+import type {JobRecord} from './job-record.js';
 
 /** Turns the readings of a zone's wall clock into Unix times. */
 export class ZoneClock {
@@ -10,7 +11,7 @@ export class ZoneClock {
 	}
 
 	/** `wall` is the reading as if it were UTC. Of an hour that is repeated, the first, or with `later` the second. */
-	toUnix(wall: number, later = false): number {
+	private toUnix(wall: number, later = false): number {
 		if (this.zone.name === 'UTC') return wall;
 		const day = Math.floor(wall / DAY);
 		const [before, after] = [this.zone.offsetOn(day - 1), this.zone.offsetOn(day + 2)];
@@ -23,14 +24,7 @@ export class ZoneClock {
 	 * Turns a job's wall times into Unix times, in place. In a repeated hour they are taken so that they are in order,
 	 * and so that the run lasts as long as `elapsed` says.
 	 */
-	settle(job: {
-		submit?: number;
-		eligible?: number;
-		start?: number;
-		end?: number;
-		elapsed?: number;
-		suspended?: number;
-	}) {
+	settle(job: Pick<JobRecord, 'submit' | 'eligible' | 'start' | 'end' | 'elapsed' | 'suspended'>): void {
 		if (this.zone.name === 'UTC') return;
 		const {start, end, elapsed, suspended = 0} = job;
 		job.submit = this.notBefore(job.submit);

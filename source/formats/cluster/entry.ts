@@ -4,6 +4,7 @@ import {countHostList} from '../../model/hostlist.js';
 import {MAX_TASKS} from '../../model/job-builder.js';
 import {quoted} from '../../model/text.js';
 import {formatCount, pastLimit, typedSize} from '../../model/units.js';
+import {lineBreak} from '../lines.js';
 import {parseSlurmDuration} from '../slurm/values.js';
 
 export type Kind =
@@ -130,5 +131,5 @@ export interface ClusterReader {
 }
 
 export function linesOf(text: string): string[] {
-	return text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+	return text.replace(/^\ufeff/, '').split(lineBreak);
 }

@@ -6,8 +6,8 @@ import {quoted} from '../../model/text.js';
 import {formatDuration, plural} from '../../model/units.js';
 import type {Workload} from '../../model/workload.js';
 import {pruned} from '../prune.js';
-import type {Outage} from './calendar.js';
 import {fitMemory} from './memory.js';
+import type {Outage} from './outages.js';
 import type {SlurmCluster} from './slurm-cluster.js';
 import {withStrays} from './strays.js';
 

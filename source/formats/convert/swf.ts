@@ -1,8 +1,8 @@
 import {Hosts} from '../../model/hosts.js';
 import {type Ending, endings, type JobProfile, type JobTable} from '../../model/jobs.js';
 import type {Workload} from '../../model/workload.js';
+import {inPieces} from '../pieces.js';
 
-const PIECE_LENGTH = 2 ** 16;
 const statuses: Readonly<Record<Ending, number>> = {DONE: 1, FAILED: 0, TIMEOUT: 0, CANCELLED: 5};
 const owners = ['user', 'account', 'queue'] as const;
 
@@ -17,7 +17,7 @@ function numbered(profiles: readonly JobProfile[], key: (typeof owners)[number])
 	return names.map(name => (name === '' ? -1 : areNumbers ? Number(name) : (places.get(name) as number)));
 }
 
-function headerOf({site, jobs, calendar}: Workload): string {
+function headerOf({site, jobs, calendar}: Workload): string[] {
 	const hosts = new Hosts(site.hosts);
 	const fields = {
 		Version: 2.2,
@@ -27,15 +27,14 @@ function headerOf({site, jobs, calendar}: Workload): string {
 		MaxProcs: hosts.groupOf.reduce((slots, group) => slots + site.hosts[group].slots, 0),
 		...(calendar && {UnixStartTime: calendar.epoch, TimeZoneString: calendar.timeZone}),
 	};
-	return Object.entries(fields).reduce((text, [key, value]) => `${text}; ${key}: ${value}\n`, '');
+	return Object.entries(fields).map(([key, value]) => `; ${key}: ${value}`);
 }
 
-/** A workload in the Standard Workload Format, on its own clock. */
-export function* swfOf(workload: Workload): Generator<string> {
+function* linesOf(workload: Workload): Generator<string> {
 	const {jobs} = workload;
 	const [users, groups, queues] = owners.map(key => numbered(jobs.profiles, key));
 	const keepsIds = hasPlainIds(jobs);
-	let piece = headerOf(workload);
+	yield* headerOf(workload);
 	for (let job = 0; job < jobs.count; job++) {
 		const [submit, start, limit, profile] = [
 			jobs.submit[job],
@@ -48,13 +47,12 @@ export function* swfOf(workload: Workload): Generator<string> {
 		const got = `${start >= 0 ? start - submit : -1} ${runtime} ${jobs.recordedTasks[job] || jobs.minTasks[job]} -1 -1`;
 		const asked = `${jobs.minTasks[job]} ${limit === Infinity ? -1 : limit} -1`;
 		const owner = `${users[profile]} ${groups[profile]} -1 ${queues[profile]}`;
-		piece += `${keepsIds ? jobs.id[job] : job + 1} ${submit} ${got} ${asked} ${status} ${owner} -1 -1 -1\n`;
-		if (piece.length < PIECE_LENGTH) continue;
-		yield piece;
-		piece = '';
+		yield `${keepsIds ? jobs.id[job] : job + 1} ${submit} ${got} ${asked} ${status} ${owner} -1 -1 -1`;
 	}
-	yield piece;
 }
+
+/** A workload in the Standard Workload Format, on its own clock. */
+export const swfOf = (workload: Workload) => inPieces(linesOf(workload));
 
 /** What this workload has and SWF has no field for. */
 export function lostInSwf({site, jobs, changes, window}: Workload): string[] {

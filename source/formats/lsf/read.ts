@@ -1,5 +1,5 @@
 import {Ledger} from '../accounting/ledger.js';
-import {wholeLines} from '../lines.js';
+import {forEachLine} from '../lines.js';
 import type {Input, Reading} from '../reader.js';
 import {DamagedRecord, Fields} from './fields.js';
 import {OpenJobs} from './open-jobs.js';
@@ -82,7 +82,7 @@ class LsfParser {
 	}
 
 	private requeue(job: LsfJob): void {
-		if (job.start !== undefined) this.ledger.skip('earlier attempt of a requeued job', job.line);
+		if (job.start !== undefined) this.ledger.skipEarlierAttempt();
 		Object.assign(job, noRun, {state: 'PEND'});
 	}
 
@@ -98,12 +98,6 @@ class LsfParser {
 
 export async function readLsf(input: Input): Promise<Reading> {
 	const parser = new LsfParser();
-	for await (const lines of wholeLines(input.chunks)) {
-		for (const text of lines
-			.toString()
-			.split(/\r\n|[\r\n]/)
-			.slice(0, -1))
-			parser.readLine(text);
-	}
+	await forEachLine(input.chunks, text => parser.readLine(text));
 	return parser.finish(input);
 }

@@ -5,12 +5,13 @@ import type {JobTable} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
 import {formatCount, MAX_SECONDS} from '../../model/units.js';
 import type {Calendar, Workload} from '../../model/workload.js';
-import {wholeLines} from '../lines.js';
+import {forEachLine} from '../lines.js';
 import type {Input, Reading} from '../reader.js';
 import {checkPolicies} from '../scenario/check-policies.js';
 import {checkDependencies} from '../scenario/dependencies.js';
 import {checkSite, hostNamesOf, siteSchema} from '../scenario/site.js';
 import {validate} from '../scenario/values.js';
+import {isTimeZone} from '../time-zone.js';
 import {type Fields, fieldsOf, listOf, oneOf, positionOf, refuse, textOf, wholeOf} from './fields.js';
 import {JobReader, rangesOf, withRows} from './read-jobs.js';
 import {momentIn, RecordedRounds} from './read-rounds.js';
@@ -23,12 +24,7 @@ function countsOf(value: unknown = {}, key: string): Record<string, number> {
 function calendarOf(value: unknown): Calendar {
 	const {epoch, timeZone} = fieldsOf(value, 'calendar');
 	const calendar = {epoch: wholeOf(epoch, 'epoch', -MAX_SECONDS, MAX_SECONDS), timeZone: textOf(timeZone, 'timeZone')};
-	try {
-		if (timeZone !== 'UTC') Intl.DateTimeFormat('en-US', {timeZone: calendar.timeZone});
-	} catch {
-		refuse('timeZone', 'a known zone', timeZone);
-	}
-	return calendar;
+	return isTimeZone(calendar.timeZone) ? calendar : refuse('timeZone', 'a known zone', timeZone);
 }
 
 /** An open end is written as null. */
@@ -167,13 +163,7 @@ class ReplayParser {
 export async function readReplay({file, chunks}: Input): Promise<Reading> {
 	const parser = new ReplayParser(file);
 	try {
-		for await (const lines of wholeLines(chunks)) {
-			for (const text of lines
-				.toString()
-				.split(/\r\n|[\r\n]/)
-				.slice(0, -1))
-				parser.readLine(text);
-		}
+		await forEachLine(chunks, text => parser.readLine(text));
 		return parser.finish();
 	} catch (error) {
 		throw error instanceof InputError ? new InputError(error.problem, {line: error.place.line ?? parser.line}) : error;

@@ -1,5 +1,6 @@
 import * as yaml from 'js-yaml';
 import {InputError} from '../../model/errors.js';
+import {lineBreak} from '../lines.js';
 import {MAX_TEXT_MB} from '../text-file.js';
 import type {Path} from './entry-error.js';
 
@@ -7,7 +8,6 @@ const {types} = yaml as unknown as {types: Record<'null' | 'merge', yaml.Type>};
 /** Every value stays text until its key says what it is, so that `007` and `1e3` survive as ids. */
 const schema = yaml.FAILSAFE_SCHEMA.extend({implicit: [types.null, types.merge]});
 const options = {schema, maxTotalMergeKeys: 5_000_000};
-const lineBreak = /\r\n?|\n/;
 
 /** Common causes of a syntax error, which the parser's own words do not name. */
 const slips = [

@@ -64,10 +64,10 @@ function tableOf(entries: readonly unknown[], site: Declarations, log?: LogEntry
 	};
 	const add = (raw: unknown) => {
 		const entry = readJob(raw);
-		const mayRepeat = !log && entry.id !== undefined;
+		const mustBeNew = !log && entry.id !== undefined;
 		entry.id ??= nextFreeId();
 		const id = builder.id(entry.id);
-		if (mayRepeat && used.size === used.add(id).size)
+		if (mustBeNew && used.size === used.add(id).size)
 			throw new EntryError(`job id ${quoted(entry.id)} is used twice`, ['id']);
 		highest = Math.max(highest, id);
 		addJob(builder, entry as JobEntry & {id: string}, log ? undefined : site);

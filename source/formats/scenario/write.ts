@@ -8,9 +8,8 @@ import {asChosen} from '../../model/record.js';
 import {printableJson} from '../../model/text.js';
 import {formatCount, MAX_SECONDS} from '../../model/units.js';
 import type {Workload} from '../../model/workload.js';
+import {inPieces} from '../pieces.js';
 import {MAX_TEXT_MB} from '../text-file.js';
-
-const PIECE_LENGTH = 2 ** 16;
 
 function isEmpty(value: unknown): boolean {
 	return value === undefined || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
@@ -130,7 +129,7 @@ function logLines(workload: Workload): string[] {
 function* linesOf(workload: Workload): Generator<string> {
 	const {site, jobs, changes} = workload;
 	if (workload.isClusterInferred)
-		yield '# The hosts are inferred from the log, and have at least this much. Correct them, then remove "inferred".';
+		yield '# The hosts are inferred from the log, and have at least this much. Correct them, then remove "inferred" and its note.';
 	yield* block(site);
 	yield* logLines(workload);
 	const events = changes.flatMap(({at, change}) => {
@@ -145,17 +144,13 @@ function* linesOf(workload: Workload): Generator<string> {
 
 /** A workload as a scenario that replays alike, in pieces of text. It refuses one that is too large to open again. */
 export function* scenarioOf(workload: Workload): Generator<string> {
-	let [piece, bytes] = ['', 0];
-	for (const line of linesOf(asChosen(workload))) {
-		piece += `${line}\n`;
-		bytes += Buffer.byteLength(line) + 1;
+	let bytes = 0;
+	for (const piece of inPieces(linesOf(asChosen(workload)))) {
+		bytes += Buffer.byteLength(piece);
 		if (bytes > MAX_TEXT_MB * 2 ** 20) {
 			const problem = `${formatCount(workload.jobs.count)} jobs make more than ${MAX_TEXT_MB} MB of YAML, which is the limit for a scenario`;
 			throw new InputError(`${problem}: write a .replay instead, or cut it with --from and --to`);
 		}
-		if (piece.length < PIECE_LENGTH) continue;
 		yield piece;
-		piece = '';
 	}
-	yield piece;
 }

@@ -1,4 +1,4 @@
-import {wholeLines} from '../lines.js';
+import {forEachLine} from '../lines.js';
 import type {Input, Reading} from '../reader.js';
 import {Field} from './sacct-columns.js';
 import {RecordReader} from './sacct-records.js';
@@ -46,18 +46,12 @@ export async function readJobcomp(input: Input): Promise<Reading> {
 	const reader = new RecordReader([...fieldsByKey.values()], input);
 	const keys = [...fieldsByKey.keys()];
 	let line = 0;
-	for await (const bytes of wholeLines(input.chunks)) {
-		for (const text of bytes
-			.toString()
-			.split(/\r\n?|\n/)
-			.slice(0, -1)) {
-			line++;
-			if (!/JobId=/i.test(text)) continue;
-			const values = valuesOf(text.trim());
-			reader.cells.fill(keys.map(key => values.get(key) ?? ''));
-			const problem = reader.read(line);
-			if (problem) reader.ledger.skip(problem, line);
-		}
-	}
+	await forEachLine(input.chunks, text => {
+		line++;
+		if (!/JobId=/i.test(text)) return;
+		const values = valuesOf(text.trim());
+		const texts = keys.map(key => values.get(key) ?? '');
+		reader.readTexts(texts, line);
+	});
 	return reader.ledger.finish(input);
 }

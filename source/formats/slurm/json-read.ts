@@ -1,8 +1,8 @@
 import {InputError} from '../../model/errors.js';
 import {Ledger} from '../accounting/ledger.js';
 import type {Input, Reading} from '../reader.js';
-import {JobSplitter} from './json-jobs.js';
 import {recordOfJson} from './json-record.js';
+import {JobSplitter} from './json-splitter.js';
 
 export async function readSlurmJson(input: Input): Promise<Reading> {
 	const ledger = new Ledger({usesUnderscores: true});

@@ -2,15 +2,9 @@ import {InputError} from '../../model/errors.js';
 import {didYouMean} from '../../model/nearest.js';
 import {quoted} from '../../model/text.js';
 import {plural} from '../../model/units.js';
-import {
-	type Column,
-	checkColumns,
-	columnNamed,
-	fitPieces,
-	isHeading,
-	sacctAdvice,
-	xdmodColumns,
-} from './sacct-columns.js';
+import {lineBreak} from '../lines.js';
+import {type Column, checkColumns, columnNamed, isHeading, sacctAdvice, xdmodColumns} from './sacct-columns.js';
+import {fitPieces} from './sacct-fit.js';
 import {bareRow, MOST_PREAMBLE_LINES, parseHeader} from './sacct-header.js';
 
 export interface Layout {
@@ -88,7 +82,7 @@ export function withoutPadding(pieces: string[], columns: readonly Column[]): st
 
 /** How the table is laid out, from the text that the file starts with. A header outranks `--columns`. */
 export function layoutOf(head: string, columnList?: string): Layout {
-	const lines = head.split(/\r\n?|\n/, 4 * MOST_PREAMBLE_LINES);
+	const lines = head.split(lineBreak, 4 * MOST_PREAMBLE_LINES);
 	for (const [at, line] of lines.entries()) {
 		const header = parseHeader(line);
 		if (!header && bareRow.test(line)) break;

@@ -3,7 +3,8 @@ import {plural} from '../../model/units.js';
 import {Byte, wholeLines} from '../lines.js';
 import {peek} from '../open-input.js';
 import type {Chunks, Input, Reading} from '../reader.js';
-import {fitPieces, isFreeText} from './sacct-columns.js';
+import {isFreeText} from './sacct-columns.js';
+import {fitPieces} from './sacct-fit.js';
 import {parseHeader} from './sacct-header.js';
 import {fitRow, type Layout, layoutOf, ruleLine, splitRow, withoutPadding} from './sacct-layout.js';
 import {RecordReader} from './sacct-records.js';
@@ -115,7 +116,7 @@ class Table {
 			// sacct pads by bytes.
 			const cut = (at: number) => Math.min(start + at, end);
 			if (/\d/.test(text) && spans.every(([, to]) => cut(to) === end || bytes[cut(to)] === Byte.Space))
-				this.readCells(
+				this.reader.readTexts(
 					spans.map(([from, to]) => bytes.toString('utf8', cut(from), cut(to)).trim()),
 					this.line,
 				);
@@ -133,7 +134,7 @@ class Table {
 			this.dropBroken();
 			if (parseHeader(pieces.join(delimiter || ' '))) return;
 			const plain = withoutPadding(pieces, columns);
-			if (cells || plain.length === columns.length) this.readCells(cells ?? plain, line);
+			if (cells || plain.length === columns.length) this.reader.readTexts(cells ?? plain, line);
 			else this.reader.ledger.skip('more fields than columns', line);
 		} else if (!broken) this.broken = {pieces, line, lines: 1};
 		else if (this.mayGoOn(broken.pieces) && ++broken.lines <= MOST_LINES_IN_ROW) {
@@ -142,7 +143,7 @@ class Table {
 			const whole = fitRow(broken.pieces, this.layout);
 			if (!whole) return;
 			this.broken = undefined;
-			this.readCells(whole, broken.line);
+			this.reader.readTexts(whole, broken.line);
 		} else {
 			this.dropBroken();
 			this.readPieces(pieces);
@@ -170,12 +171,6 @@ class Table {
 	private passOver(line: number): void {
 		this.strays.count++;
 		this.strays.first ||= line;
-	}
-
-	private readCells(texts: readonly string[], line: number): void {
-		this.reader.cells.fill(texts);
-		const problem = this.reader.read(line);
-		if (problem) this.reader.ledger.skip(problem, line);
 	}
 }
 

@@ -1,5 +1,6 @@
 import {Interner} from '../accounting/interner.js';
-import {type JobRecord, Ledger, type Memory, type Needs} from '../accounting/ledger.js';
+import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
+import {Ledger} from '../accounting/ledger.js';
 import {Tuples} from '../accounting/tuples.js';
 import {ZoneClock} from '../accounting/zone-clock.js';
 import type {Input} from '../reader.js';
@@ -98,6 +99,14 @@ export class RecordReader {
 		this.readRequest();
 		this.ledger.add(known ? {...record, ...known} : record);
 		return undefined;
+	}
+
+	/** The same for a row that has been cut into strings. Returns false, and counts it as skipped, if it is no row. */
+	readTexts(texts: readonly string[], line: number, known?: Partial<JobRecord>): boolean {
+		this.cells.fill(texts);
+		const problem = this.read(line, known);
+		if (problem) this.ledger.skip(problem, line);
+		return !problem;
 	}
 
 	private readTimes(): boolean {

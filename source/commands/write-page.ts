@@ -1,25 +1,21 @@
 import {createHash} from 'node:crypto';
-import {accessSync, constants, readFileSync, statSync} from 'node:fs';
-import {dirname} from 'node:path';
+import {readFileSync, statSync} from 'node:fs';
 import manifest from '../../package.json' with {type: 'json'};
-import {fileError} from '../formats/file-errors.js';
+import {checkFolderOf} from '../formats/output-file.js';
 import {InputError} from '../model/errors.js';
-import {quoted, shellWord} from '../model/text.js';
+import {quoted} from '../model/text.js';
 import {plural} from '../model/units.js';
 import type {Origin} from '../report/page.js';
 import type {Invocation} from './invocation.js';
 import {writeOutput} from './output.js';
+import {pageCommand} from './shell-command.js';
 
 export const isPagePath = (path?: string): boolean => /\.html?$/i.test(path ?? '');
 
 /** Refuses before a long replay what would be refused after it. */
 export function checkPagePath(flag: string, path: string): void {
 	if (!isPagePath(path)) throw new InputError(`${flag} must end in .html, not ${quoted(path)}`);
-	try {
-		accessSync(dirname(path), constants.W_OK);
-	} catch (error) {
-		throw fileError(error, 'write', path);
-	}
+	checkFolderOf(path);
 }
 
 function describeInput(path: string): string {
@@ -27,15 +23,6 @@ function describeInput(path: string): string {
 	if (!statSync(path, {throwIfNoEntry: false})?.isFile()) return path;
 	const bytes = readFileSync(path);
 	return `${path}, ${plural(bytes.length, 'byte')}, SHA-256 ${createHash('sha256').update(bytes).digest('hex')}`;
-}
-
-/** Without `--out`, so that a page is the same wherever it is written. */
-function commandOf(name: string, {args, flags}: Invocation): string {
-	const options = Object.entries(flags).flatMap(([flag, given]) => {
-		if (flag === 'out' || flag === 'report' || !given) return [];
-		return given === true ? `--${flag}` : [given].flat().flatMap(value => [`--${flag}`, value]);
-	});
-	return ['xce-sim', name, ...args, ...options].map(shellWord).join(' ');
 }
 
 /** `more` are inputs besides FILE and `--cluster`. */
@@ -48,5 +35,5 @@ export async function writePage(
 ): Promise<void> {
 	const paths = [...call.args, ...(call.flags.cluster ?? []), ...more];
 	const inputs = [...(call.args.length === 0 ? ['the bundled demo'] : []), ...paths.map(describeInput)];
-	await writeOutput(path, [draw({command: commandOf(name, call), inputs, version: manifest.version})], ...paths);
+	await writeOutput(path, [draw({command: pageCommand(name, call), inputs, version: manifest.version})], ...paths);
 }

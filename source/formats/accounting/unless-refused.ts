@@ -1,0 +1,11 @@
+import {InputError} from '../../model/errors.js';
+
+/** What `parse` gives, or undefined if it refuses its input. */
+export function unlessRefused<T>(parse: () => T): T | undefined {
+	try {
+		return parse();
+	} catch (error) {
+		if (error instanceof InputError) return undefined;
+		throw error;
+	}
+}
