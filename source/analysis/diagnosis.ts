@@ -1,4 +1,5 @@
 import type {State} from '../engine/state.js';
+import type {Diagnosis, NearMiss, Outlook, Shortfall} from '../model/diagnosis.js';
 import {nearest} from '../model/nearest.js';
 import {RANGE} from '../model/placement.js';
 import {hostChecks, type MainReason, type PendingReason, type ResourceReason} from '../model/reason.js';
@@ -7,51 +8,8 @@ import type {JobClass} from '../scheduler/job-class.js';
 import type {Reservation} from '../scheduler/plan.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
 import {smallestShare} from '../scheduler/task-counts.js';
-import {type Obstacles, obstaclesOf} from './obstacles.js';
-import {choiceToExplain, findShortfall, type Shortfall} from './shortfall.js';
-
-export interface NearMiss {
-	readonly hosts: string;
-	readonly count: number;
-	readonly resource: string;
-	readonly asked: number;
-	readonly available: number;
-	readonly isReserved: boolean;
-}
-
-/** When there will be room, if running jobs last to their limits. */
-export interface Outlook {
-	readonly time: number;
-	/** Whether the job has reserved that time, so that only jobs ahead of it can take it. */
-	readonly isReserved: boolean;
-	/** A job whose limit ends then. */
-	readonly freedBy?: number;
-}
-
-/** Why a job did not start at its turn, with the numbers. */
-export interface Diagnosis {
-	readonly reason: PendingReason;
-	readonly shortfall?: Shortfall;
-	readonly obstacles: Obstacles;
-	/** Whether the walk stopped at a preemption, and another round follows at once. */
-	readonly awaitsNextRound: boolean;
-	/** Which alternative, and which part of a compound request, the shortfall is in, from 1; 0 if there is only one. */
-	readonly alternative: number;
-	readonly part: number;
-	/** For `HOST_UNAVAILABLE`: whether the open hosts would be too few even if they were idle. */
-	readonly needsClosedHosts: boolean;
-	readonly nearMisses: readonly NearMiss[];
-	/** Names in its request that no host has, each with the nearest that one does. */
-	readonly unknownNames: readonly {readonly name: string; readonly nearest?: string}[];
-	/** For `RESERVED`. */
-	readonly reservation?: Reservation;
-	/** For `PRIORITY`. */
-	readonly ahead: readonly number[];
-	readonly outlook?: Outlook;
-	readonly isRecorded: boolean;
-	/** `NaN` if the log gives none. */
-	readonly recordedStart: number;
-}
+import {obstaclesOf} from './obstacles.js';
+import {choiceToExplain, findShortfall} from './shortfall.js';
 
 const NEAR_MISSES = 3;
 

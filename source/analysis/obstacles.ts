@@ -1,26 +1,9 @@
 import type {State} from '../engine/state.js';
+import type {Excess} from '../model/caps.js';
+import type {Obstacles} from '../model/diagnosis.js';
 import {profileOf} from '../model/jobs.js';
 import type {MainReason} from '../model/reason.js';
-import type {Window} from '../model/site.js';
 import type {Run} from '../scheduler/lease.js';
-import type {Excess} from '../scheduler/limits.js';
-
-/** What a site's policies put in a job's way, beyond room. */
-export interface Obstacles {
-	/** For `LIMIT`, and for `NEVER_FITS` where a limit is the cause. */
-	readonly excess?: Excess;
-	/** Maintenance windows that its limit would run into. */
-	readonly windows: readonly Window[];
-	/** The first few jobs that it waits for: those it depends on, or that use up its limit or its array's throttle. */
-	readonly awaited: readonly number[];
-	readonly begin: number;
-	readonly depends: string;
-	readonly throttle: number;
-	/** In the log's own words. */
-	readonly loggedReason: string;
-	/** Whether the reason is only the log's label for the time before the job was eligible. */
-	readonly isFromLog: boolean;
-}
 
 const MOST_AWAITED = 20;
 

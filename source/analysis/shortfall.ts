@@ -1,3 +1,4 @@
+import type {Shortfall} from '../model/diagnosis.js';
 import {amountOn} from '../model/placement.js';
 import {hasBit} from '../scheduler/bitset.js';
 import type {Part, PoolNeed} from '../scheduler/demand.js';
@@ -6,29 +7,6 @@ import type {Scheduler} from '../scheduler/scheduler.js';
 import {sumUsableRoom} from '../scheduler/tally.js';
 import {largestShare, smallestShare, totalTasks} from '../scheduler/task-counts.js';
 import type {View} from '../scheduler/view.js';
-
-/** What a job asks for and cannot have. */
-export interface Shortfall {
-	readonly resource: string;
-	/**
-	 * - `shared`: `asked` and `available` are amounts of a shared resource;
-	 * - `host`: amounts on one host, and on the best;
-	 * - `slots`: slots on all the hosts that it can use, which may be enough but for its span;
-	 * - `hosts`: hosts with `each` slots;
-	 * - `tasks`: tasks that get `each` of the resource, `per` task or host;
-	 * - `select`: no host is eligible;
-	 * - `parts`: each part of a compound request fits, but not all at once.
-	 */
-	readonly scope: 'shared' | 'host' | 'slots' | 'hosts' | 'tasks' | 'select' | 'parts';
-	readonly asked: number;
-	readonly available: number;
-	readonly each?: number;
-	readonly per?: PoolNeed['per'];
-	/** The section of the request that keeps it from room that is enough in all. */
-	readonly shape?: 'same' | 'span';
-	/** Whether some hosts were left out of `available`, since the job cannot use them. */
-	readonly isNarrowed: boolean;
-}
 
 /** The alternative to explain: the first that fits the empty cluster, else the first. Every explanation begins here. */
 export function choiceToExplain({placer, fitter, cluster}: Scheduler, {choices}: JobClass): Choice | undefined {

@@ -1,14 +1,14 @@
+import type {Excess} from '../model/caps.js';
 import {forEachHost, type Placement} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
 import {formatAmount, formatCount, plural} from '../model/units.js';
+import {briefly, quantity} from '../model/wording.js';
 import {type HostsAlike, type Lack, lackOf, takeCensus} from '../scheduler/census.js';
 import type {Part, PoolNeed} from '../scheduler/demand.js';
-import type {Excess} from '../scheduler/limits.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
 import {largestShare, smallestShare} from '../scheduler/task-counts.js';
 import type {Tracer} from '../scheduler/tracer.js';
 import type {View} from '../scheduler/view.js';
-import {briefly, quantity} from './wording.js';
 
 export type TraceLevel = 'summary' | 'full';
 

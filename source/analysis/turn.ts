@@ -2,18 +2,20 @@ import type {Engine} from '../engine/engine.js';
 import {joinWalkObservers} from '../engine/observer.js';
 import {Phase} from '../engine/state.js';
 import {formatTimeNear} from '../model/clock.js';
+import type {Diagnosis} from '../model/diagnosis.js';
 import {jobName} from '../model/job-ids.js';
 import {profileOf} from '../model/jobs.js';
 import type {Placement} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
+import {briefly, countedBriefly, taskRange} from '../model/wording.js';
+import {tasksAsked} from '../scheduler/job-class.js';
 import type {WalkObserver} from '../scheduler/round.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
-import {type Diagnosis, diagnose} from './diagnosis.js';
+import {diagnose} from './diagnosis.js';
 import {forEachAhead, priorityTrace} from './priority.js';
-import {reasonSentence} from './sentences.js';
+import {reasonSentence} from './reason-sentence.js';
 import {choiceToExplain, findShortfall} from './shortfall.js';
 import {Trace, type TraceLevel} from './trace.js';
-import {briefly, countedBriefly, taskRange, tasksAsked} from './wording.js';
 
 /** What became of one job in one round. */
 export interface Turn {

@@ -1,11 +1,11 @@
 import {windowName, windowsAhead} from '../analysis/windows.js';
-import {briefly, jobAndUser} from '../analysis/wording.js';
 import {type WorkerEntry, workerLog} from '../engine/launch.js';
 import {formatTimeNear} from '../model/clock.js';
 import {jobName} from '../model/job-ids.js';
 import {tasksOn} from '../model/placement.js';
 import {tableLines} from '../model/table.js';
 import {formatAmount, plural} from '../model/units.js';
+import {briefly, jobAndUser} from '../model/wording.js';
 import {HostStatus} from '../scheduler/cluster.js';
 import type {Timeline} from './timeline.js';
 import {workerText} from './worker-text.js';

@@ -1,12 +1,13 @@
-import type {Diagnosis} from '../analysis/diagnosis.js';
-import {briefly, jobInProse, taskRange, tasksAsked} from '../analysis/wording.js';
 import {formatTime, formatTimeNear} from '../model/clock.js';
+import type {Diagnosis} from '../model/diagnosis.js';
 import {jobName} from '../model/job-ids.js';
 import {type JobProfile, type JobState, profileOf} from '../model/jobs.js';
 import {isUnfinished, liveReason} from '../model/live.js';
 import {sharesOf} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
 import {formatDuration, plural} from '../model/units.js';
+import {briefly, jobInProse, taskRange} from '../model/wording.js';
+import {tasksAsked} from '../scheduler/job-class.js';
 import {priorityFacts} from './priority-facts.js';
 import type {Timeline} from './timeline.js';
 

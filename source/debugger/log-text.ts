@@ -1,5 +1,4 @@
 import {evictionsFor} from '../analysis/as-recorded.js';
-import {briefly} from '../analysis/wording.js';
 import type {ReasonTracker} from '../engine/reason-tracker.js';
 import type {State} from '../engine/state.js';
 import type {ReplayEvent} from '../model/events.js';
@@ -8,6 +7,7 @@ import type {JobTable} from '../model/jobs.js';
 import {formatPlacement} from '../model/placement-text.js';
 import {type MainReason, mainReasons} from '../model/reason.js';
 import {preemptModes} from '../model/site.js';
+import {briefly} from '../model/wording.js';
 import type {Run} from '../scheduler/lease.js';
 import type {Eviction} from '../scheduler/moves.js';
 import {type LogEntry, PENDING_SHOWN} from './round-log.js';

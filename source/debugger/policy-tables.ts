@@ -1,8 +1,8 @@
-import {capQuantity} from '../analysis/limit-text.js';
 import {capsInForce} from '../analysis/limit-use.js';
 import {lastRoundPlan} from '../analysis/reservations.js';
 import {windowName, windowsAhead} from '../analysis/windows.js';
-import {briefly} from '../analysis/wording.js';
+import type {Cap} from '../model/caps.js';
+import {capQuantity} from '../model/caps.js';
 import {formatTimeNear} from '../model/clock.js';
 import type {Hosts} from '../model/hosts.js';
 import {jobName} from '../model/job-ids.js';
@@ -10,7 +10,8 @@ import {profileOf} from '../model/jobs.js';
 import {formatPlacement} from '../model/placement-text.js';
 import {tableLines} from '../model/table.js';
 import {formatAmount, formatCount, formatDuration} from '../model/units.js';
-import {accumulates, type Cap, capsOf, isPerHost} from '../scheduler/limits.js';
+import {briefly} from '../model/wording.js';
+import {accumulates, capsOf, isPerHost} from '../scheduler/limits.js';
 import type {Timeline} from './timeline.js';
 
 const ROWS_SHOWN = 60;

@@ -11,8 +11,8 @@ export enum Phase {
 	Ended,
 }
 
-/** Why a job is not eligible. */
-export type Gate = Extract<MainReason, 'HELD' | 'BEGIN_TIME' | 'DEPENDENCY' | 'DEPENDENCY_NEVER' | 'ARRAY_THROTTLE'>;
+/** A reason that keeps a job out of the queue, so that it has no turn. */
+export type Gate = MainReason;
 
 /** What a log's own reason says of the time before a job was eligible. */
 function gateInLog({loggedReason, depends, throttle}: JobProfile): Gate | undefined {

@@ -1,8 +1,8 @@
 import {barX, barY, rectY, ruleY, text} from '@observablehq/plot';
 import type {Findings, GroupWaiting} from '../analysis/report/findings.js';
 import type {Spell} from '../analysis/report/wait-ledger.js';
-import {jobAndUser} from '../analysis/wording.js';
 import {formatCount, formatDuration, plural} from '../model/units.js';
+import {jobAndUser} from '../model/wording.js';
 import {inLegendOrder, legend, states} from './causes.js';
 import {figure, labelledRows, timeAxis, unitFor} from './chart.js';
 import {groupName, percent} from './wording.js';

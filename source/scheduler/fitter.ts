@@ -1,10 +1,11 @@
+import type {Cap, Excess} from '../model/caps.js';
 import {amountOn, type Placement, RANGE, slotsOnly} from '../model/placement.js';
 import type {MainReason} from '../model/reason.js';
 import {type Bitset, hasBit} from './bitset.js';
 import type {Cluster} from './cluster.js';
 import type {Option, Part} from './demand.js';
 import type {Choice, JobClass} from './job-class.js';
-import {askedBy, type Cap, type Excess, isPerHost, isWithin, type Limits, leastAsked} from './limits.js';
+import {askedBy, isPerHost, isWithin, type Limits, leastAsked} from './limits.js';
 import type {Placer} from './placer.js';
 import type {Plan} from './plan.js';
 import {Level} from './pool.js';

@@ -111,3 +111,9 @@ function onlyHostOf({demand: {options, monotone}, kind}: JobClass): Part | undef
 	const isSimple = monotone && options.length === 1 && kind.shapingCaps.length === 0;
 	return isSingle && isSimple && part.sharedNeeds.length + part.leadNeeds.length === 0 ? part : undefined;
 }
+
+/** The job's own range, unless the parts of its request have counts of their own. */
+export function tasksAsked({demand, minTasks, maxTasks}: JobClass): [min: number, max: number] {
+	const totals = (count: number) => demand.options.map(option => totalTasks(option, count));
+	return [Math.min(...totals(minTasks)), Math.max(...totals(maxTasks))];
+}

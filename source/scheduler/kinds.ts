@@ -1,7 +1,8 @@
+import type {Cap} from '../model/caps.js';
 import type {JobProfile} from '../model/jobs.js';
 import type {Queue, Site} from '../model/site.js';
 import type {Demand, Demands} from './demand.js';
-import {type Cap, isPerHost, type Limits} from './limits.js';
+import {isPerHost, type Limits} from './limits.js';
 import {type Barrier, Windows} from './windows.js';
 
 /** What the scheduler reads of a job's profile. Profiles that it cannot tell apart have one kind. */

@@ -1,4 +1,5 @@
 import {Accounts} from '../model/accounts.js';
+import type {Cap} from '../model/caps.js';
 import type {JobProfile, JobTable} from '../model/jobs.js';
 import {amountOn, forEachHost, type Placement, sharesOf} from '../model/placement.js';
 import type {Limit} from '../model/site.js';
@@ -7,24 +8,6 @@ import type {Option, Part} from './demand.js';
 import type {Lease, Run} from './lease.js';
 import type {Resources} from './resources.js';
 import {largestShare, totalTasks} from './task-counts.js';
-
-/** One limit's cap on one thing, for one holder. `resource` may also be `jobs`, `hosts` or `time`. */
-export interface Cap {
-	readonly index: number;
-	readonly limit: Limit;
-	readonly holder: string;
-	readonly resource: string;
-	readonly most: number;
-	/** One entry, or for `per: host` one for each host. Stays 0 where the cap is on a single job. */
-	readonly used: Float64Array;
-}
-
-/** A job asks for more than a cap has left. */
-export interface Excess {
-	readonly cap: Cap;
-	readonly asked: number;
-	readonly used: number;
-}
 
 export function capsOf({slots, jobs, hosts, mem, time, resources}: Limit): [resource: string, most: number][] {
 	const caps = Object.entries({slots, jobs, hosts, mem, time, ...resources});

@@ -1,6 +1,6 @@
+import type {Excess} from '../model/caps.js';
 import type {Placement} from '../model/placement.js';
 import type {Part, PoolNeed} from './demand.js';
-import type {Excess} from './limits.js';
 import type {View} from './view.js';
 
 /** What the deciding code says as it works. A tracer only listens. */

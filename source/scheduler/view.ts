@@ -1,7 +1,8 @@
+import type {Cap} from '../model/caps.js';
 import {amountOn} from '../model/placement.js';
 import {type Bitset, Sieve} from './bitset.js';
 import type {Part, PoolNeed} from './demand.js';
-import {type Cap, isPerHost, roomUnder} from './limits.js';
+import {isPerHost, roomUnder} from './limits.js';
 import {Level, type Pool} from './pool.js';
 import type {Resources} from './resources.js';
 

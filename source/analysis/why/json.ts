@@ -1,6 +1,6 @@
 import {jobName} from '../../model/job-ids.js';
 import {type JobTable, profileOf} from '../../model/jobs.js';
-import {usersOf} from '../wording.js';
+import {usersOf} from '../../model/wording.js';
 import type {LongWait} from './longest.js';
 import type {Suggestion} from './suggest.js';
 import {leadSentence} from './text.js';

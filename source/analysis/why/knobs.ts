@@ -2,7 +2,7 @@ import type {State} from '../../engine/state.js';
 import type {JobEdit} from '../../model/job-edit.js';
 import {profileOf} from '../../model/jobs.js';
 import {formatAmount, formatCount, formatDuration, isSized, parseSize, plural} from '../../model/units.js';
-import {quantity, taskRange} from '../wording.js';
+import {quantity, taskRange} from '../../model/wording.js';
 
 /** One way to ask for less. A job that starts sooner at some value is taken to do so at any lower one. */
 export interface Knob {

@@ -1,13 +1,13 @@
 import {Engine} from '../../engine/engine.js';
 import {runWhile} from '../../engine/slices.js';
+import type {Excess} from '../../model/caps.js';
+import {capQuantity} from '../../model/caps.js';
 import type {JobRange} from '../../model/events.js';
 import {edited, type JobEdit} from '../../model/job-edit.js';
 import {baseName, findJobs} from '../../model/job-ids.js';
 import {type JobTable, profileOf} from '../../model/jobs.js';
 import type {Limit} from '../../model/site.js';
 import type {Work} from '../../model/work.js';
-import type {Excess} from '../../scheduler/limits.js';
-import {capQuantity} from '../limit-text.js';
 import type {Gauge} from './gauge.js';
 import type {Wait} from './wait.js';
 

@@ -1,12 +1,12 @@
 import {formatTime, formatTimeNear} from '../../model/clock.js';
+import type {Diagnosis} from '../../model/diagnosis.js';
 import {jobName} from '../../model/job-ids.js';
 import {type JobTable, profileOf} from '../../model/jobs.js';
 import type {HostVerdict} from '../../model/reason.js';
 import {tableLines} from '../../model/table.js';
 import {formatAmount, formatCount, formatDuration, plural} from '../../model/units.js';
+import {briefly, jobAndUser, jobInProse, quantity, taskRange, userInProse, usersOf} from '../../model/wording.js';
 import type {Calendar} from '../../model/workload.js';
-import type {Diagnosis} from '../diagnosis.js';
-import {briefly, jobAndUser, jobInProse, quantity, taskRange, userInProse, usersOf} from '../wording.js';
 import type {LongWait} from './longest.js';
 import type {Suggestion} from './suggest.js';
 import {longestStretch, timeByReason, type Wait} from './wait.js';

@@ -1,11 +1,11 @@
 import {type Checkpoint, Engine, Next} from '../../engine/engine.js';
 import {runWhile} from '../../engine/slices.js';
 import {Phase} from '../../engine/state.js';
+import type {Excess} from '../../model/caps.js';
+import type {Diagnosis} from '../../model/diagnosis.js';
 import type {JobTable} from '../../model/jobs.js';
 import type {Work} from '../../model/work.js';
 import type {Workload} from '../../model/workload.js';
-import type {Excess} from '../../scheduler/limits.js';
-import type {Diagnosis} from '../diagnosis.js';
 import {inspectTurn} from '../turn.js';
 import {Gauge} from './gauge.js';
 import {knobsOf} from './knobs.js';

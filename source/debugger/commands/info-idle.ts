@@ -1,11 +1,11 @@
 import {divideIdle} from '../../analysis/idle.js';
 import {lastRoundPlan} from '../../analysis/reservations.js';
-import {jobAndUser, quantity} from '../../analysis/wording.js';
 import {InputError} from '../../model/errors.js';
 import {didYouMean} from '../../model/nearest.js';
 import {tableLines} from '../../model/table.js';
 import {quoted} from '../../model/text.js';
 import {formatAmount, plural} from '../../model/units.js';
+import {jobAndUser, quantity} from '../../model/wording.js';
 import type {Pool} from '../../scheduler/pool.js';
 import type {Command} from '../command.js';
 

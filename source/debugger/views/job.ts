@@ -1,4 +1,3 @@
-import type {Diagnosis} from '../../analysis/diagnosis.js';
 import {
 	barReasons,
 	blockersText,
@@ -11,6 +10,7 @@ import {
 	suggestionText,
 } from '../../analysis/why/text.js';
 import {formatTimeNear} from '../../model/clock.js';
+import type {Diagnosis} from '../../model/diagnosis.js';
 import {formatDuration} from '../../model/units.js';
 import {reportJob} from '../job-report.js';
 import type {Timeline} from '../timeline.js';

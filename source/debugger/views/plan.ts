@@ -1,7 +1,7 @@
 import {lastRoundPlan} from '../../analysis/reservations.js';
 import {windowPurpose, windowsAhead} from '../../analysis/windows.js';
-import {jobAndUser} from '../../analysis/wording.js';
 import {DAY, HOUR, MINUTE, plural} from '../../model/units.js';
+import {jobAndUser} from '../../model/wording.js';
 import type {Timeline} from '../timeline.js';
 
 /** A job, or several thin ones, as slots over time. Times are seconds from now. */

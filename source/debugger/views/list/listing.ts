@@ -1,11 +1,11 @@
 import {capStopping} from '../../../analysis/limit-use.js';
 import {shortResources} from '../../../analysis/turn.js';
-import {taskRange} from '../../../analysis/wording.js';
 import {Phase} from '../../../engine/state.js';
 import {formatJobRanges} from '../../../model/job-ids.js';
 import {profileOf} from '../../../model/jobs.js';
 import {liveReason} from '../../../model/live.js';
 import {formatCount, formatDuration} from '../../../model/units.js';
+import {taskRange} from '../../../model/wording.js';
 import {type JobTest, PendingRows} from '../../pending-rows.js';
 import type {Timeline} from '../../timeline.js';
 import type {JobColumn, JobRow, Scope} from '../types.js';

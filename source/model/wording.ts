@@ -1,8 +1,6 @@
-import {jobName} from '../model/job-ids.js';
-import {type JobTable, profileOf} from '../model/jobs.js';
-import {formatAmount, formatCount, plural} from '../model/units.js';
-import type {JobClass} from '../scheduler/job-class.js';
-import {totalTasks} from '../scheduler/task-counts.js';
+import {jobName} from './job-ids.js';
+import {type JobTable, profileOf} from './jobs.js';
+import {formatAmount, formatCount, plural} from './units.js';
 
 const BRIEF_LENGTH = 100;
 
@@ -34,12 +32,6 @@ export function jobAndUser(jobs: JobTable, job: number): string {
 /** For the middle of a sentence, where a bare number would read as a count: `812 (bo)`, or `job 812`. */
 export function jobInProse(jobs: JobTable, job: number): string {
 	return `${profileOf(jobs, job).user ? '' : 'job '}${jobAndUser(jobs, job)}`;
-}
-
-/** The job's own range, unless the parts of its request have counts of their own. */
-export function tasksAsked({demand, minTasks, maxTasks}: JobClass): [min: number, max: number] {
-	const totals = (count: number) => demand.options.map(option => totalTasks(option, count));
-	return [Math.min(...totals(minTasks)), Math.max(...totals(maxTasks))];
 }
 
 export function taskRange(min: number, max: number): string {

@@ -1,6 +1,24 @@
-import {formatDuration, plural} from '../model/units.js';
-import type {Cap, Excess} from '../scheduler/limits.js';
+import type {Limit} from './site.js';
+import {formatDuration, plural} from './units.js';
 import {quantity, userInProse} from './wording.js';
+
+/** One limit's cap on one thing, for one holder. `resource` may also be `jobs`, `hosts` or `time`. */
+export interface Cap {
+	readonly index: number;
+	readonly limit: Limit;
+	readonly holder: string;
+	readonly resource: string;
+	readonly most: number;
+	/** One entry, or for `per: host` one for each host. Stays 0 where the cap is on a single job. */
+	readonly used: Float64Array;
+}
+
+/** A job asks for more than a cap has left. */
+export interface Excess {
+	readonly cap: Cap;
+	readonly asked: number;
+	readonly used: number;
+}
 
 /** `6 slots`, `2 jobs`, `4h`. */
 export function capQuantity({resource}: Pick<Cap, 'resource'>, amount: number): string {
