@@ -1,7 +1,7 @@
 import type {State} from '../engine/state.js';
 import type {Diagnosis, NearMiss, Outlook, Shortfall} from '../model/diagnosis.js';
 import {nearest} from '../model/nearest.js';
-import {RANGE} from '../model/placement.js';
+import {shareAHost} from '../model/placement.js';
 import {hostChecks, type MainReason, type PendingReason, type ResourceReason} from '../model/reason.js';
 import {type HostsAlike, takeCensus} from '../scheduler/census.js';
 import type {JobClass} from '../scheduler/job-class.js';
@@ -103,20 +103,13 @@ function nearMissesIn({cluster}: Scheduler, census: HostsAlike[]): NearMiss[] {
 	}));
 }
 
-export function overlap(a: ArrayLike<number>, b: ArrayLike<number>): boolean {
-	for (let i = 0; i < a.length; i += RANGE) {
-		for (let j = 0; j < b.length; j += RANGE) if (a[i] < b[j] + b[j + 1] && b[j] < a[i] + a[i + 1]) return true;
-	}
-	return false;
-}
-
 /** The reservation that a job with room now would delay. */
 export function reservationInTheWay({plan, fitter}: Scheduler, jobClass: JobClass): Reservation | undefined {
 	const shortAt = plan.profile.shortAt(jobClass.tasks, jobClass.limit);
 	if (shortAt !== Infinity) return plan.reservations.find(({from}) => from === shortAt);
 	const wanted = fitter.placeMinimum(jobClass, fitter.viewNow(jobClass, false));
 	const during = plan.reservations.filter(({from, placement}) => placement && from < fitter.now + jobClass.limit);
-	return during.find(({placement}) => wanted && placement && overlap(placement.ranges, wanted.ranges)) ?? during[0];
+	return during.find(({placement}) => wanted && placement && shareAHost(placement, wanted)) ?? during[0];
 }
 
 function outlookOf(scheduler: Scheduler, job: number, jobClass: JobClass): Outlook | undefined {
@@ -126,6 +119,6 @@ function outlookOf(scheduler: Scheduler, job: number, jobClass: JobClass): Outlo
 	if (time === Infinity || scheduler.fitter.standing(jobClass)) return undefined;
 	const {placement} = plan;
 	const ending = cluster.leases.toArray().filter(lease => lease.plannedEnd === time && lease.serial === 0);
-	const freedBy = ending.find(lease => !placement || overlap(lease.ranges, placement.ranges)) ?? ending[0];
+	const freedBy = ending.find(lease => !placement || shareAHost(lease, placement)) ?? ending[0];
 	return {time, isReserved: blocker === job || plan.reservations.length < depth, freedBy: freedBy?.job};
 }

@@ -125,7 +125,7 @@ const causes: readonly Cause[] = [
 ];
 
 function wantsOf({queue, fitter, cluster}: Scheduler, pool: Pool, now: number): Want[] {
-	// A state fresh from a checkpoint has held no round to tell it the time.
+	// The fitter has the time of the last round, and events may have come since.
 	fitter.now = now;
 	const {everyHost} = cluster.resources;
 	const wants = new Map<Part, Want[]>();

@@ -6,7 +6,7 @@ import type {JobClass} from '../scheduler/job-class.js';
 /** The cap that keeps such jobs from starting, now or ever. */
 export function capStopping({state, now}: Engine, jobClass: JobClass): Cap | undefined {
 	const {fitter} = state.scheduler;
-	// A state fresh from a checkpoint has held no round to tell it the time.
+	// The fitter has the time of the last round, and events may have come since.
 	fitter.now = now;
 	const reason = jobClass.kind.isLimited && fitter.passedOver(jobClass);
 	return reason === 'LIMIT' || reason === 'NEVER_FITS' ? fitter.excessOf(jobClass, reason === 'LIMIT')?.cap : undefined;

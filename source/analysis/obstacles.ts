@@ -3,6 +3,7 @@ import type {Excess} from '../model/caps.js';
 import type {Obstacles} from '../model/diagnosis.js';
 import {profileOf} from '../model/jobs.js';
 import type {MainReason} from '../model/reason.js';
+import {isOnRecord} from '../model/record.js';
 import type {Run} from '../scheduler/lease.js';
 
 const MOST_AWAITED = 20;
@@ -28,13 +29,12 @@ export function obstaclesOf(state: State, job: number, reason: MainReason): Obst
 	const {depends, throttle, loggedReason} = profileOf(jobs, job);
 	const excess =
 		reason === 'LIMIT' || reason === 'NEVER_FITS' ? fitter.excessOf(jobClass, reason === 'LIMIT') : undefined;
-	const isLogged = jobs.recordedStart[job] >= 0 || jobs.neverRan[job] > 0;
 	const isFromLog =
-		isLogged &&
+		isOnRecord(jobs, job) &&
 		!!state.waiting.parkedAt(job) &&
 		!eligibility.held.has(job) &&
 		(eligibility.awaitsBegin(job) || !depends);
-	const running = () => [...state.runs, ...scheduler.starts].sort((a, b) => a.end - b.end);
+	const running = () => [...state.runs, ...scheduler.moves.starts].sort((a, b) => a.end - b.end);
 	const awaited = () => {
 		if (reason === 'ARRAY_THROTTLE')
 			return running()

@@ -4,6 +4,7 @@ import type {Cluster} from '../scheduler/cluster.js';
 import type {Reservation} from '../scheduler/plan.js';
 import type {Pool} from '../scheduler/pool.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
+import {largestPassing} from './largest-passing.js';
 
 const MOST_RESERVATIONS = 300;
 
@@ -32,12 +33,7 @@ function readPlan({plan, cluster, fitter}: Scheduler, isCut: boolean): RoundPlan
 		if (!byHost.has(host)) byHost.set(host, Math.max(0, holds.least(host, Infinity, fitter.now, Infinity)));
 	};
 	for (const {placement} of reservations) if (placement) cluster.resources.forEachShare(placement, noteSpare);
-	let spareSlots = 0;
-	for (let tooMany = cluster.freeSlots + 1; tooMany - spareSlots > 1; ) {
-		const slots = Math.floor((spareSlots + tooMany) / 2);
-		if (plan.profile.admits(slots, Infinity)) spareSlots = slots;
-		else tooMany = slots;
-	}
+	const spareSlots = largestPassing(0, cluster.freeSlots, slots => plan.profile.admits(slots, Infinity));
 	return {reservations, isCut, spareSlots, spare};
 }
 

@@ -130,7 +130,7 @@ export function inspectTurn(engine: Engine, job: number, level: TraceLevel = 'fu
 			diagnosis = {...diagnosis, outlook: {...diagnosis.outlook, isReserved: false}};
 	});
 	const afterWalk = () => {
-		placement = scheduler.starts.find(run => run.job === job)?.placement;
+		placement = scheduler.moves.starts.find(run => run.job === job)?.placement;
 	};
 	engine.review.rehearse(joinWalkObservers([watcher, {afterWalk}]) as WalkObserver);
 	const {hosts} = scheduler.cluster.resources;

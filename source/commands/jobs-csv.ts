@@ -1,4 +1,4 @@
-import {jobRowColumns, jobRows} from '../analysis/replay.js';
+import {jobRowColumns, jobRows} from '../analysis/job-rows.js';
 import type {Engine} from '../engine/engine.js';
 import type {Outcomes} from '../engine/outcomes.js';
 import {csvCell} from '../formats/csv.js';

@@ -2,6 +2,7 @@ import type {JobRange} from '../model/events.js';
 import {type Ending, endings, type JobProfile, type JobTable, profileOf} from '../model/jobs.js';
 import {RangeSet} from '../model/range-set.js';
 import type {MainReason} from '../model/reason.js';
+import {isOnRecord} from '../model/record.js';
 import {Dependencies, Fate} from './dependencies.js';
 
 export enum Phase {
@@ -16,7 +17,7 @@ export type Gate = MainReason;
 
 /** What a log's own reason says of the time before a job was eligible. */
 function gateInLog({loggedReason, depends, throttle}: JobProfile): Gate | undefined {
-	if (/^JobHeld|held|^JobHold/i.test(loggedReason)) return 'HELD';
+	if (/held|^JobHold/i.test(loggedReason)) return 'HELD';
 	if (loggedReason === 'BeginTime') return 'BEGIN_TIME';
 	if (loggedReason === 'DependencyNeverSatisfied') return 'DEPENDENCY_NEVER';
 	if (loggedReason === 'Dependency' || depends) return 'DEPENDENCY';
@@ -72,7 +73,7 @@ export class Eligibility {
 		if (this.held.has(job)) return 'HELD';
 		const {jobs} = this;
 		if (jobs.begin[job] > this.clock)
-			return this.isFromLog(job) ? (gateInLog(profileOf(jobs, job)) ?? 'BEGIN_TIME') : 'BEGIN_TIME';
+			return isOnRecord(jobs, job) ? (gateInLog(profileOf(jobs, job)) ?? 'BEGIN_TIME') : 'BEGIN_TIME';
 		if (!this.isRecorded) return this.dependencies?.gateOf(job);
 		// On the record, only a job that never ran can be kept out past its begin time, and only if that is unknown.
 		if (!jobs.neverRan[job] || jobs.begin[job] > 0) return undefined;
@@ -100,10 +101,6 @@ export class Eligibility {
 		else if (ending && ending !== 'DONE' && this.ranItsCourse(job)) this.cutShort.set(job, true);
 		this.phases[job] = phase;
 		return this.dependencies?.note(job, was);
-	}
-
-	private isFromLog(job: number): boolean {
-		return this.jobs.recordedStart[job] >= 0 || this.jobs.neverRan[job] > 0;
 	}
 
 	private ranItsCourse(job: number): boolean {

@@ -1,5 +1,5 @@
 // What `import {…} from 'xce-sim'` gives. See docs/library.md.
-export type {JobRow} from '../analysis/replay.js';
+export type {JobRow} from '../analysis/job-rows.js';
 export type {Summary} from '../analysis/summary.js';
 export type {Allocation, Amount, HostAllocation} from '../model/allocation.js';
 export {

@@ -3,7 +3,7 @@ import type {Engine} from '../engine/engine.js';
 import {allocationOf} from '../model/allocation.js';
 import type {Decision} from '../model/equality.js';
 import type {EventType, JobRange} from '../model/events.js';
-import {jobName} from '../model/job-ids.js';
+import {jobName, rowsIn} from '../model/job-ids.js';
 import type {Ending} from '../model/jobs.js';
 import {requireKnown} from './known.js';
 
@@ -76,6 +76,6 @@ export class Audience {
 	private readonly nameOf = (job: number) => jobName(this.engine.state.jobs, job);
 
 	private namesOf(ranges: readonly JobRange[]): string[] {
-		return ranges.flatMap(([from, to]) => Array.from({length: to - from}, (_, at) => this.nameOf(from + at)));
+		return rowsIn(ranges).map(this.nameOf);
 	}
 }

@@ -1,5 +1,5 @@
 import {lastOfJobs} from '../analysis/find-job.js';
-import {type JobRow, jobRows} from '../analysis/replay.js';
+import {type JobRow, jobRows} from '../analysis/job-rows.js';
 import {type Summary, summarize} from '../analysis/summary.js';
 import {waitJson} from '../analysis/why/json.js';
 import {suggest} from '../analysis/why/suggest.js';

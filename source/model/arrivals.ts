@@ -1,6 +1,5 @@
-import type {JobRange} from './events.js';
 import {JobBuilder} from './job-builder.js';
-import {appendRow} from './job-ids.js';
+import {appendRow, rowsIn} from './job-ids.js';
 import {type JobTable, profileOf} from './jobs.js';
 import {Random} from './random.js';
 import {MAX_SECONDS} from './units.js';
@@ -10,9 +9,6 @@ const LONGEST_SHIFT = 59;
 
 /** Jobs from before a window stay where they are, since they are the state in which it opens. */
 const originOf = ({window, jobs}: Workload) => window?.from ?? jobs.submit[0];
-
-const rowsIn = (ranges: readonly JobRange[]) =>
-	ranges.flatMap(([from, to]) => Array.from({length: to - from}, (_, offset) => from + offset));
 
 /** The jobs by submit time, and the row that each has come to. Nothing is copied unless one overtakes another. */
 function inOrder(jobs: JobTable): {table: JobTable; rowOf: (job: number) => number} {

@@ -53,6 +53,10 @@ export function formatJobRanges(jobs: JobTable, ranges: readonly JobRange[], mos
 	return left > 0 ? `${text} +${formatCount(left)} more` : text;
 }
 
+export function rowsIn(ranges: readonly JobRange[]): number[] {
+	return ranges.flatMap(([from, to]) => Array.from({length: to - from}, (_, offset) => from + offset));
+}
+
 export function countJobs(ranges: readonly JobRange[]): number {
 	return ranges.reduce((sum, [from, to]) => sum + to - from, 0);
 }

@@ -1,6 +1,6 @@
 import {numberStart} from './hostlist.js';
 import type {Hosts} from './hosts.js';
-import {type Placement, RANGE, sharesOf} from './placement.js';
+import {appendHost, type Placement, RANGE, sharesOf} from './placement.js';
 
 /** Host names taken apart once, so that a range of hosts is spelled without reading each of them. */
 interface Spellings {
@@ -103,11 +103,4 @@ export function formatRuns(ranges: ArrayLike<number>, hosts: Hosts): string {
 	};
 	spellHosts(ranges, hosts, {piece: add, number: add});
 	return text;
-}
-
-export function appendHost(ranges: number[], host: number, tasks: number, part: number): void {
-	const at = ranges.length - RANGE;
-	const joins = at >= 0 && ranges[at] + ranges[at + 1] === host && ranges[at + 2] === tasks && ranges[at + 3] === part;
-	if (joins) ranges[at + 1]++;
-	else ranges.push(host, 1, tasks, part);
 }

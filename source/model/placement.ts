@@ -60,3 +60,19 @@ export function withWholeHosts(asked: Placement, slots: ArrayLike<number>): Plac
 	}
 	return {tasks, ranges, needs: asked.needs, asked};
 }
+
+export function shareAHost({ranges: a}: Placement, {ranges: b}: Placement): boolean {
+	for (let inA = 0; inA < a.length; inA += RANGE) {
+		for (let inB = 0; inB < b.length; inB += RANGE)
+			if (a[inA] < b[inB] + b[inB + 1] && b[inB] < a[inA] + a[inA + 1]) return true;
+	}
+	return false;
+}
+
+/** Adds a host to the ranges of a placement that is being made. */
+export function appendHost(ranges: number[], host: number, tasks: number, part: number): void {
+	const at = ranges.length - RANGE;
+	const joins = at >= 0 && ranges[at] + ranges[at + 1] === host && ranges[at + 2] === tasks && ranges[at + 3] === part;
+	if (joins) ranges[at + 1]++;
+	else ranges.push(host, 1, tasks, part);
+}

@@ -9,6 +9,11 @@ export function withRecordedSizes(jobs: JobTable): JobTable {
 	return {...jobs, minTasks: jobs.recordedTasks, maxTasks: jobs.recordedTasks};
 }
 
+/** Whether the log says when the job started, or that it never did. */
+export function isOnRecord(jobs: JobTable, job: number): boolean {
+	return jobs.recordedStart[job] >= 0 || jobs.neverRan[job] > 0;
+}
+
 export function countRecordedStarts({recordedStart, count}: JobTable): number {
 	let starts = 0;
 	for (let job = 0; job < count; job++) if (recordedStart[job] >= 0) starts++;
@@ -87,7 +92,5 @@ export function fitToPolicy(workload: Workload): Workload {
 			file: workload.name,
 		});
 	}
-	return starts === jobs.count
-		? workload
-		: keeping(workload, job => jobs.recordedStart[job] >= 0 || jobs.neverRan[job] > 0, 'no recorded start');
+	return starts === jobs.count ? workload : keeping(workload, job => isOnRecord(jobs, job), 'no recorded start');
 }

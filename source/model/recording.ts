@@ -3,8 +3,8 @@ import type {JobRange} from './events.js';
 import {expandHostList} from './hostlist.js';
 import type {Hosts} from './hosts.js';
 import {MAX_TASKS} from './job-builder.js';
-import {type Need, type Placement, RANGE, slotsOnly} from './placement.js';
-import {appendHost, formatRuns} from './placement-text.js';
+import {appendHost, type Need, type Placement, RANGE, slotsOnly} from './placement.js';
+import {formatRuns} from './placement-text.js';
 import type {MainReason, PendingReason} from './reason.js';
 import {quoted} from './text.js';
 

@@ -54,3 +54,8 @@ export function timeAxis(from: number, to: number, calendar?: Calendar) {
 	};
 	return {x, place};
 }
+
+/** An axis of amounts, under a chart with `labelledRows`. */
+export function amountAxis(label: string, ticks: number): PlotOptions['x'] {
+	return {grid: true, ticks, label, labelAnchor: 'center', labelArrow: false};
+}

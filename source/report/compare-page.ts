@@ -13,7 +13,7 @@ import {formatTime} from '../model/clock.js';
 import {formatCount, formatDuration, plural} from '../model/units.js';
 import type {Workload} from '../model/workload.js';
 import {caveats} from './caveats.js';
-import {figure, labelledRows, unitFor} from './chart.js';
+import {amountAxis, figure, labelledRows, unitFor} from './chart.js';
 import {type Content, element, facts, note, type Origin, page, paragraph, section, swatch, table} from './page.js';
 import {groupName} from './wording.js';
 
@@ -70,14 +70,7 @@ function groupPart({groups, repeats}: Comparison, grouping: Grouping): Content {
 	const ranges = shown.flatMap(({range}, row) => (range ? {row, low: range[0] / size, high: range[1] / size} : []));
 	const options = {
 		...labelledRows(labels),
-		x: {
-			grid: true,
-			nice: true,
-			ticks: 8,
-			label: `change in mean wait, ${unit}`,
-			labelAnchor: 'center',
-			labelArrow: false,
-		} as const,
+		x: {...amountAxis(`change in mean wait, ${unit}`, 8), nice: true},
 		marks: [
 			barX(bars, {y: 'row', x: 'change', fill: 'color'}),
 			ruleY(ranges, {y: 'row', x1: 'low', x2: 'high'}),

@@ -4,7 +4,7 @@ import type {Spell} from '../analysis/report/wait-ledger.js';
 import {formatCount, formatDuration, plural} from '../model/units.js';
 import {jobAndUser} from '../model/wording.js';
 import {inLegendOrder, legend, states} from './causes.js';
-import {figure, labelledRows, timeAxis, unitFor} from './chart.js';
+import {amountAxis, figure, labelledRows, timeAxis, unitFor} from './chart.js';
 import {groupName, percent} from './wording.js';
 
 const tidy = {shapeRendering: 'crispEdges'} as const;
@@ -86,13 +86,7 @@ export function groupChart(caption: string, grouping: string, groups: readonly G
 	const options = {
 		...labelledRows(groups.map(({name}) => groupName(grouping, name))),
 		marginRight: 210,
-		x: {
-			grid: true,
-			ticks: 6,
-			label: `${unit} waited, all jobs together`,
-			labelAnchor: 'center',
-			labelArrow: false,
-		} as const,
+		x: amountAxis(`${unit} waited, all jobs together`, 6),
 		marks: [
 			barX(parts, {y: 'row', x: 'time', fill: 'color'}),
 			text(groups, {

@@ -1,4 +1,4 @@
-import {quantile} from '../analysis/compare/measure.js';
+import {quantile} from '../analysis/quantile.js';
 import {type Findings, groupings, type LongestWait, MOST_JOBS_DRAWN} from '../analysis/report/findings.js';
 import {summaryRows} from '../analysis/summary-text.js';
 import {formatTime} from '../model/clock.js';

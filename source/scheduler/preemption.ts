@@ -1,5 +1,5 @@
 import {type JobTable, profileOf} from '../model/jobs.js';
-import {type Placement, RANGE} from '../model/placement.js';
+import {type Placement, shareAHost} from '../model/placement.js';
 import type {PreemptMode, Queue, Site} from '../model/site.js';
 import type {Cluster, LeaseListener} from './cluster.js';
 import type {Lease, Run} from './lease.js';
@@ -92,12 +92,4 @@ export class Preemption implements LeaseListener {
 				runs.push(run);
 		return runs.reverse().sort((a, b) => priorityOf(a) - priorityOf(b) || b.start - a.start || b.job - a.job);
 	}
-}
-
-function shareAHost({ranges: a}: Placement, {ranges: b}: Placement): boolean {
-	for (let inA = 0; inA < a.length; inA += RANGE) {
-		for (let inB = 0; inB < b.length; inB += RANGE)
-			if (a[inA] < b[inB] + b[inB + 1] && b[inB] < a[inA] + a[inA + 1]) return true;
-	}
-	return false;
 }

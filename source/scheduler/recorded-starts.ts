@@ -1,7 +1,6 @@
 import FlatQueue from 'flatqueue';
 import type {JobTable} from '../model/jobs.js';
-import {type Placement, slotsOnly, withWholeHosts} from '../model/placement.js';
-import {appendHost} from '../model/placement-text.js';
+import {appendHost, type Placement, slotsOnly, withWholeHosts} from '../model/placement.js';
 import type {Cluster} from './cluster.js';
 import type {Fitter} from './fitter.js';
 import type {JobClass} from './job-class.js';

@@ -1,6 +1,7 @@
 import {capacityOf, Hosts} from '../model/hosts.js';
 import {amountOn, type Placement, RANGE} from '../model/placement.js';
 import type {Site} from '../model/site.js';
+import {sum} from '../model/sum.js';
 import {type Bitset, bitsetOf} from './bitset.js';
 import {Pool} from './pool.js';
 
@@ -24,7 +25,7 @@ export class Resources {
 		this.hosts = new Hosts(site.hosts);
 		this.everyHost = bitsetOf(this.hosts.count, () => true);
 		this.slots = this.pool('slots');
-		this.totalSlots = this.slots.total.reduce((sum, slots) => sum + slots, 0);
+		this.totalSlots = sum(this.slots.total);
 		for (const group of site.hosts) {
 			if (group.mem !== undefined) this.pool('mem');
 			for (const name of Object.keys(group.resources ?? {})) this.pool(name);

@@ -95,11 +95,6 @@ export class Scheduler {
 		this.round = new Round(this);
 	}
 
-	/** What the last round started. */
-	get starts(): readonly Run[] {
-		return this.moves.starts;
-	}
-
 	/** The job at which the last walk stopped, with others still behind it; else −1. */
 	get blocker(): number {
 		return this.round.blocker;

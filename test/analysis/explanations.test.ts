@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {jobRows, replay} from '../../source/analysis/replay.js';
+import {jobRows} from '../../source/analysis/job-rows.js';
 import {inspectTurn} from '../../source/analysis/turn.js';
 import {Viewer} from '../../source/debugger/views/viewer.js';
 import {Engine, Next} from '../../source/engine/engine.js';
@@ -9,6 +9,7 @@ import {expandHostList} from '../../source/model/hostlist.js';
 import {jobName} from '../../source/model/job-ids.js';
 import {seeded} from '../support/fuzz.js';
 import {reasonsByRound} from '../support/reasons-by-round.js';
+import {replay} from '../support/replay.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 import {scenarioText} from '../support/site-text.js';
 import {allFeatures, sitesWith} from '../support/sites.js';

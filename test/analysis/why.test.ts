@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import {dump, load} from 'js-yaml';
 import {describe, expect, test} from 'vitest';
-import {replay} from '../../source/analysis/replay.js';
 import {longestWaits} from '../../source/analysis/why/longest.js';
 import {suggest} from '../../source/analysis/why/suggest.js';
 import {waitLines, withFurther} from '../../source/analysis/why/text.js';
@@ -11,6 +10,7 @@ import {findJobs, jobName} from '../../source/model/job-ids.js';
 import {finish} from '../../source/model/work.js';
 import {xceSim} from '../support/program.js';
 import {reasonsByRound} from '../support/reasons-by-round.js';
+import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';
 import {scenarioText} from '../support/site-text.js';
 import {everyFeature, sitesWith} from '../support/sites.js';

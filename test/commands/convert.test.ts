@@ -1,7 +1,6 @@
 import {existsSync, readFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {replay} from '../../source/analysis/replay.js';
 import {verify} from '../../source/analysis/verify.js';
 import {anonymized} from '../../source/formats/convert/anonymize.js';
 import {swfOf} from '../../source/formats/convert/swf.js';
@@ -9,6 +8,7 @@ import {loadWorkload} from '../../source/formats/load.js';
 import {scenarioOf} from '../../source/formats/scenario/write.js';
 import {seeded} from '../support/fuzz.js';
 import {xceSim} from '../support/program.js';
+import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';
 import {scenarioText, swfText} from '../support/site-text.js';
 import {everyFeature, logSites, sitesWith} from '../support/sites.js';

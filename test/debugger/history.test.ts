@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {afterEach, expect, test, vi} from 'vitest';
-import {replay} from '../../source/analysis/replay.js';
 import {seeded} from '../support/fuzz.js';
+import {replay} from '../support/replay.js';
 import {drive, scenarioDriver} from '../support/scenario-driver.js';
 import {scenarioText} from '../support/site-text.js';
 import {everyFeature, sitesWith} from '../support/sites.js';

@@ -2,11 +2,11 @@
 // A failure prints the smallest file that shows it. XCE_SIM_RUNS and XCE_SIM_SEED make a longer or another search.
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {replay} from '../../source/analysis/replay.js';
 import {verify} from '../../source/analysis/verify.js';
 import {Engine} from '../../source/engine/engine.js';
 import {audit} from '../support/audit/audit.js';
 import {recordingOf} from '../support/recording.js';
+import {replay} from '../support/replay.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 import {scenarioText} from '../support/site-text.js';
 import {everyFeature, sitesWith} from '../support/sites.js';

@@ -1,9 +1,9 @@
 // A plan is spared what an earlier round or a horizon makes needless. That must never show.
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {replay} from '../../source/analysis/replay.js';
 import {Engine} from '../../source/engine/engine.js';
 import {naiveReplay} from '../support/naive/replay.js';
+import {replay} from '../support/replay.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 import {sharesIn} from '../support/shares.js';
 import {scenarioText} from '../support/site-text.js';

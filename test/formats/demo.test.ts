@@ -1,9 +1,9 @@
 import {expect, test} from 'vitest';
-import {replay} from '../../source/analysis/replay.js';
 import {demoWorkload} from '../../source/formats/demo.js';
 import {loadWorkload} from '../../source/formats/load.js';
 import {checkSite, siteSchema} from '../../source/formats/scenario/site.js';
 import {reasonsByRound} from '../support/reasons-by-round.js';
+import {replay} from '../support/replay.js';
 import {drive} from '../support/scenario-driver.js';
 
 const HOUR = 3600;

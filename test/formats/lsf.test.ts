@@ -1,9 +1,9 @@
 import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {replay} from '../../source/analysis/replay.js';
 import {loadWorkload} from '../../source/formats/load.js';
 import {plainRequest} from '../../source/formats/lsf/request.js';
 import {damaged, fuzz} from '../support/fuzz.js';
+import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';
 
 const {write} = scratchFolder();

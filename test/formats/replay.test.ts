@@ -1,11 +1,11 @@
 import {readFileSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
-import {replay} from '../../source/analysis/replay.js';
 import {verify} from '../../source/analysis/verify.js';
 import {loadWorkload} from '../../source/formats/load.js';
 import {damaged, fuzz} from '../support/fuzz.js';
 import {xceSim} from '../support/program.js';
 import {debugged, recordingOf} from '../support/recording.js';
+import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';
 
 const {path, write} = scratchFolder();

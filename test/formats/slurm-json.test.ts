@@ -1,10 +1,10 @@
 import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {replay} from '../../source/analysis/replay.js';
 import {loadWorkload} from '../../source/formats/load.js';
 import {scenarioOf} from '../../source/formats/scenario/write.js';
 import {recordOfJson} from '../../source/formats/slurm/json-record.js';
 import {damaged, fuzz} from '../support/fuzz.js';
+import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';
 
 const {write} = scratchFolder();

@@ -1,6 +1,6 @@
 import {describe, expect, test} from 'vitest';
-import {replay} from '../../source/analysis/replay.js';
 import {loadWorkload} from '../../source/formats/load.js';
+import {replay} from '../support/replay.js';
 import {drive, scenarioDriver} from '../support/scenario-driver.js';
 
 const {load, open, path} = scenarioDriver();

@@ -5,6 +5,7 @@ import type {JobTable} from '../../model/jobs.js';
 import type {Work} from '../../model/work.js';
 import type {Workload} from '../../model/workload.js';
 import type {Run} from '../../scheduler/lease.js';
+import {quantile} from '../quantile.js';
 import {summarize} from '../summary.js';
 import {ResourceUse} from './resource-use.js';
 import type {Figures} from './types.js';
@@ -23,14 +24,6 @@ export const DECISION = 4;
 
 export function isInWindow({window}: Figures | Workload, submit: number): boolean {
 	return !window || (submit >= window.from && submit <= window.to);
-}
-
-/** Interpolates between the two nearest values, as R and NumPy do. */
-export function quantile(sorted: Float64Array, share: number): number {
-	if (sorted.length === 0) return 0;
-	const place = share * (sorted.length - 1);
-	const below = sorted[Math.floor(place)];
-	return below + (place % 1) * (sorted[Math.ceil(place)] - below);
 }
 
 /** Watches an engine from its beginning. Call what it returns once the replay is complete. */

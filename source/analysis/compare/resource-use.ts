@@ -1,5 +1,6 @@
 import type {Engine} from '../../engine/engine.js';
 import type {Observer} from '../../engine/observer.js';
+import {sum} from '../../model/sum.js';
 import type {Run} from '../../scheduler/lease.js';
 
 /** Adds up what runs take within the window, other than slots. */
@@ -31,7 +32,7 @@ export class ResourceUse implements Observer {
 	shares(span: number): Record<string, number> {
 		const entries = this.engine.state.cluster.resources.declaredPools.flatMap(({name, total}) => {
 			const used = this.amountSeconds.get(name);
-			const available = span * total.reduce((sum, amount) => sum + amount, 0);
+			const available = span * sum(total);
 			return used && available > 0 && available < Infinity ? [[name, used / available]] : [];
 		});
 		return Object.fromEntries(entries);

@@ -2,6 +2,7 @@ import {type Checkpoint, Engine, Next} from '../../engine/engine.js';
 import {type JobTable, profileOf} from '../../model/jobs.js';
 import {allJobs, type Workload} from '../../model/workload.js';
 import {summarizing} from '../idle-hosts.js';
+import {SparseCheckpoints} from '../sparse-checkpoints.js';
 import type {Summary} from '../summary.js';
 import {inspectTurn} from '../turn.js';
 import type {WaitReason} from '../why/wait-watcher.js';
@@ -95,13 +96,12 @@ function longestOf(jobs: JobTable, rows: readonly number[], waitOf: (job: number
 }
 
 function runWithCheckpoints(engine: Engine): Checkpoint[] {
-	let checkpoints: Checkpoint[] = [];
-	for (let spacing = 2048; !engine.isComplete; engine.run(engine.round + spacing)) {
-		if (checkpoints.push(engine.save()) <= MOST_CHECKPOINTS) continue;
-		checkpoints = checkpoints.filter((_, index) => index % 2 === 0);
-		spacing *= 2;
+	const checkpoints = new SparseCheckpoints(MOST_CHECKPOINTS);
+	while (!engine.isComplete) {
+		checkpoints.add(engine.save());
+		engine.run(engine.round + checkpoints.spacing);
 	}
-	return checkpoints;
+	return checkpoints.all;
 }
 
 function explain(engine: Engine, checkpoints: Checkpoint[], job: number, round: number): LongestWait['explanation'] {

@@ -1,9 +1,10 @@
 import type {State} from '../../engine/state.js';
+import {shareAHost} from '../../model/placement.js';
 import type {MainReason} from '../../model/reason.js';
 import type {JobClass} from '../../scheduler/job-class.js';
 import type {Lease} from '../../scheduler/lease.js';
 import type {Scheduler} from '../../scheduler/scheduler.js';
-import {overlap, reservationInTheWay} from '../diagnosis.js';
+import {reservationInTheWay} from '../diagnosis.js';
 import {obstaclesOf} from '../obstacles.js';
 
 /** The running jobs, earliest to end first, that are enough to make room. Those that would not help are left out. */
@@ -25,9 +26,7 @@ function roomMakers({cluster, fitter}: Scheduler, jobClass: JobClass): number[] 
 		const given = leases.slice(0, count);
 		for (const lease of given) cluster.take(lease);
 		const hasShared = (lease: Lease) => lease.needs.some(needs => needs.some(need => shared.has(need.resource)));
-		helpful = given.filter(
-			lease => hasShared(lease) || (!hadHosts && placement && overlap(lease.ranges, placement.ranges)),
-		);
+		helpful = given.filter(lease => hasShared(lease) || (!hadHosts && placement && shareAHost(lease, placement)));
 	}
 	return [...new Set(helpful.map(lease => lease.job))];
 }

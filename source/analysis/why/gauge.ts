@@ -1,7 +1,8 @@
 import type {Engine} from '../../engine/engine.js';
 import type {JobClass} from '../../scheduler/job-class.js';
 import type {Scheduler} from '../../scheduler/scheduler.js';
-import {type Knob, largestPassing} from './knobs.js';
+import {largestPassing} from '../largest-passing.js';
+import type {Knob} from './knobs.js';
 
 /** Finds the largest value of a knob at which a job would have fitted at any of its turns. One probe a turn. */
 export class Gauge {

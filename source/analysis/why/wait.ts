@@ -6,6 +6,7 @@ import type {Diagnosis} from '../../model/diagnosis.js';
 import type {JobTable} from '../../model/jobs.js';
 import type {Work} from '../../model/work.js';
 import type {Workload} from '../../model/workload.js';
+import {SparseCheckpoints} from '../sparse-checkpoints.js';
 import {inspectTurn} from '../turn.js';
 import {Gauge} from './gauge.js';
 import {knobsOf} from './knobs.js';
@@ -46,7 +47,6 @@ export interface WaitOptions {
 	readonly at?: number;
 }
 
-const FIRST_SPACING = 2048;
 const MOST_CHECKPOINTS = 32;
 
 /** How long each reason lasted in all, longest first. */
@@ -82,22 +82,19 @@ function noteExcess(excesses: Map<string, Excess>, {state: {scheduler}}: Engine,
 
 /** Plays the wait, leaving a few checkpoints in it. */
 function* watch(engine: Engine, watcher: WaitWatcher, first: Checkpoint): Work<Checkpoint[]> {
-	let checkpoints = [first];
-	let spacing = FIRST_SPACING;
-	let due = engine.round + spacing;
+	const checkpoints = new SparseCheckpoints(MOST_CHECKPOINTS);
+	checkpoints.add(first);
+	let due = engine.round + checkpoints.spacing;
 	const stop = engine.observe(watcher);
 	yield* runWhile(engine, () => {
 		if (engine.round >= due) {
-			if (checkpoints.push(engine.save()) > MOST_CHECKPOINTS) {
-				checkpoints = checkpoints.filter((_, index) => index % 2 === 0);
-				spacing *= 2;
-			}
-			due = engine.round + spacing;
+			checkpoints.add(engine.save());
+			due = engine.round + checkpoints.spacing;
 		}
 		return !watcher.isOver;
 	});
 	stop();
-	return checkpoints;
+	return checkpoints.all;
 }
 
 /** Runs until a round is over or a time has passed, even in the middle of a run of idle rounds. */

@@ -1,10 +1,8 @@
-import {Engine} from '../engine/engine.js';
-import {Outcomes} from '../engine/outcomes.js';
+import type {Engine} from '../engine/engine.js';
+import type {Outcomes} from '../engine/outcomes.js';
 import {jobName} from '../model/job-ids.js';
 import {type JobState, profileOf} from '../model/jobs.js';
 import {formatPlacement} from '../model/placement-text.js';
-import type {Workload} from '../model/workload.js';
-import {type Summary, summarize} from './summary.js';
 
 /** A row of `run --jobs`. What has not happened is undefined. */
 export interface JobRow {
@@ -52,13 +50,4 @@ export function* jobRows({state}: Engine, outcomes: Outcomes): Generator<JobRow>
 			state: jobState,
 		};
 	}
-}
-
-/** Runs a workload to its end. */
-export function replay(workload: Workload): {summary: Summary; rows: JobRow[]} {
-	const engine = new Engine(workload);
-	const outcomes = new Outcomes(engine);
-	engine.observe(outcomes);
-	engine.run();
-	return {summary: summarize(engine), rows: [...jobRows(engine, outcomes)]};
 }
