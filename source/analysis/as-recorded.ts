@@ -14,7 +14,7 @@ import {
 	type RecordedPreemption,
 	roundAt,
 } from '../model/recording.js';
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
 import type {Eviction} from '../scheduler/moves.js';
 
 export function isAsRecorded(state: State, run: Run, recorded: RecordedDispatch): boolean {

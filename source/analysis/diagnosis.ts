@@ -3,11 +3,11 @@ import type {Diagnosis, NearMiss, Outlook, Shortfall} from '../model/diagnosis.j
 import {nearest} from '../model/nearest.js';
 import {shareAHost} from '../model/placement.js';
 import {hostChecks, type MainReason, type PendingReason, type ResourceReason} from '../model/reason.js';
-import {type HostsAlike, takeCensus} from '../scheduler/census.js';
-import type {JobClass} from '../scheduler/job-class.js';
-import type {Reservation} from '../scheduler/plan.js';
+import {type HostsAlike, takeCensus} from '../scheduler/place/census.js';
+import {smallestShare} from '../scheduler/place/task-counts.js';
+import type {Reservation} from '../scheduler/plan/plan.js';
+import type {JobClass} from '../scheduler/queue/job-class.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
-import {smallestShare} from '../scheduler/task-counts.js';
 import {obstaclesOf} from './obstacles.js';
 import {choiceToExplain, findShortfall} from './shortfall.js';
 

@@ -4,9 +4,9 @@ import type {Ending} from '../model/jobs.js';
 import {forEachHost} from '../model/placement.js';
 import {HOUR} from '../model/units.js';
 import type {Workload} from '../model/workload.js';
-import {hasBit} from '../scheduler/bitset.js';
-import type {Run} from '../scheduler/lease.js';
-import {smallestShare} from '../scheduler/task-counts.js';
+import {hasBit} from '../scheduler/cluster/bitset.js';
+import type {Run} from '../scheduler/cluster/lease.js';
+import {smallestShare} from '../scheduler/place/task-counts.js';
 import {type Summary, summarize} from './summary.js';
 
 const HOSTS_LISTED = 10;

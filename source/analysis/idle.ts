@@ -1,12 +1,12 @@
 import type {Engine} from '../engine/engine.js';
 import type {State} from '../engine/state.js';
 import {amountOn} from '../model/placement.js';
-import {type Bitset, hasBit} from '../scheduler/bitset.js';
-import type {Part} from '../scheduler/demand.js';
-import type {Pool} from '../scheduler/pool.js';
-import type {Resources} from '../scheduler/resources.js';
+import {type Bitset, hasBit} from '../scheduler/cluster/bitset.js';
+import type {Pool} from '../scheduler/cluster/pool.js';
+import type {Resources} from '../scheduler/cluster/resources.js';
+import type {Part} from '../scheduler/place/demand.js';
+import {smallestShare} from '../scheduler/place/task-counts.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
-import {smallestShare} from '../scheduler/task-counts.js';
 import {heldAmounts, type RoundPlan} from './reservations.js';
 import {inWindowAt} from './windows.js';
 

@@ -1,7 +1,7 @@
 import type {Engine} from '../engine/engine.js';
 import type {Cap} from '../model/caps.js';
 import {submissionEnd} from '../model/jobs.js';
-import type {JobClass} from '../scheduler/job-class.js';
+import type {JobClass} from '../scheduler/queue/job-class.js';
 
 /** The cap that keeps such jobs from starting, now or ever. */
 export function capStopping({state, now}: Engine, jobClass: JobClass): Cap | undefined {

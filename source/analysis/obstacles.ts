@@ -4,7 +4,7 @@ import type {Obstacles} from '../model/diagnosis.js';
 import {profileOf} from '../model/jobs.js';
 import type {MainReason} from '../model/reason.js';
 import {isOnRecord} from '../model/record.js';
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
 
 const MOST_AWAITED = 20;
 

@@ -1,9 +1,9 @@
 import type {JobRange} from '../model/events.js';
 import {formatCount} from '../model/units.js';
-import type {JobQueue} from '../scheduler/job-queue.js';
 import {MultifactorScorer} from '../scheduler/order/multifactor.js';
+import type {Order} from '../scheduler/order/order.js';
 import {RuleScorer} from '../scheduler/order/scorer.js';
-import type {Order} from '../scheduler/order.js';
+import type {JobQueue} from '../scheduler/queue/job-queue.js';
 
 /** Six significant digits at most, and all of a whole part. */
 export function formatScore(score: number): string {

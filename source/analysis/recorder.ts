@@ -5,7 +5,7 @@ import type {JobRange} from '../model/events.js';
 import {submissionEnd} from '../model/jobs.js';
 import type {MainReason} from '../model/reason.js';
 import type {DecisionSink, ReasonDetail} from '../model/recording.js';
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
 import type {Eviction} from '../scheduler/moves.js';
 import {evictionsFor} from './as-recorded.js';
 import {inspectTurn} from './turn.js';

@@ -1,8 +1,8 @@
 import type {Engine} from '../engine/engine.js';
 import {Phase} from '../engine/state.js';
-import type {Cluster} from '../scheduler/cluster.js';
-import type {Reservation} from '../scheduler/plan.js';
-import type {Pool} from '../scheduler/pool.js';
+import type {Cluster} from '../scheduler/cluster/cluster.js';
+import type {Pool} from '../scheduler/cluster/pool.js';
+import type {Reservation} from '../scheduler/plan/plan.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
 import {largestPassing} from './largest-passing.js';
 

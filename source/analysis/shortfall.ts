@@ -1,12 +1,12 @@
 import type {Shortfall} from '../model/diagnosis.js';
 import {amountOn} from '../model/placement.js';
-import {hasBit} from '../scheduler/bitset.js';
-import type {Part, PoolNeed} from '../scheduler/demand.js';
-import type {Choice, JobClass} from '../scheduler/job-class.js';
+import {hasBit} from '../scheduler/cluster/bitset.js';
+import type {Part, PoolNeed} from '../scheduler/place/demand.js';
+import {sumUsableRoom} from '../scheduler/place/tally.js';
+import {largestShare, smallestShare, totalTasks} from '../scheduler/place/task-counts.js';
+import type {View} from '../scheduler/place/view.js';
+import type {Choice, JobClass} from '../scheduler/queue/job-class.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
-import {sumUsableRoom} from '../scheduler/tally.js';
-import {largestShare, smallestShare, totalTasks} from '../scheduler/task-counts.js';
-import type {View} from '../scheduler/view.js';
 
 /** The alternative to explain: the first that fits the empty cluster, else the first. Every explanation begins here. */
 export function choiceToExplain({placer, fitter, cluster}: Scheduler, {choices}: JobClass): Choice | undefined {

@@ -3,12 +3,12 @@ import {forEachHost, type Placement} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
 import {formatAmount, formatCount, plural} from '../model/units.js';
 import {briefly, quantity} from '../model/wording.js';
-import {type HostsAlike, type Lack, lackOf, takeCensus} from '../scheduler/census.js';
-import type {Part, PoolNeed} from '../scheduler/demand.js';
+import {type HostsAlike, type Lack, lackOf, takeCensus} from '../scheduler/place/census.js';
+import type {Part, PoolNeed} from '../scheduler/place/demand.js';
+import {largestShare, smallestShare} from '../scheduler/place/task-counts.js';
+import type {Tracer} from '../scheduler/place/tracer.js';
+import type {View} from '../scheduler/place/view.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
-import {largestShare, smallestShare} from '../scheduler/task-counts.js';
-import type {Tracer} from '../scheduler/tracer.js';
-import type {View} from '../scheduler/view.js';
 
 export type TraceLevel = 'summary' | 'full';
 

@@ -8,7 +8,7 @@ import {profileOf} from '../model/jobs.js';
 import type {Placement} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
 import {briefly, countedBriefly, taskRange} from '../model/wording.js';
-import {tasksAsked} from '../scheduler/job-class.js';
+import {tasksAsked} from '../scheduler/queue/job-class.js';
 import type {WalkObserver} from '../scheduler/round.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
 import {diagnose} from './diagnosis.js';

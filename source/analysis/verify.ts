@@ -8,7 +8,7 @@ import {JobLabels} from '../model/job-labels.js';
 import type {MainReason} from '../model/reason.js';
 import {compareMoments, partsOf, type RecordedDecision, type Recording} from '../model/recording.js';
 import type {Workload} from '../model/workload.js';
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
 import type {Eviction} from '../scheduler/moves.js';
 import {arePreemptionsAsRecorded, isAsRecorded, preemptionFor} from './as-recorded.js';
 import {inspectTurn} from './turn.js';

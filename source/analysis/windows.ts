@@ -1,6 +1,6 @@
 import type {State} from '../engine/state.js';
 import type {Window} from '../model/site.js';
-import {hasBit} from '../scheduler/bitset.js';
+import {hasBit} from '../scheduler/cluster/bitset.js';
 
 export interface PlacedWindow {
 	readonly window: Window;

@@ -6,7 +6,7 @@ import {tasksOn} from '../model/placement.js';
 import {tableLines} from '../model/table.js';
 import {formatAmount, plural} from '../model/units.js';
 import {briefly, jobAndUser} from '../model/wording.js';
-import {HostStatus} from '../scheduler/cluster.js';
+import {HostStatus} from '../scheduler/cluster/cluster.js';
 import type {Timeline} from './timeline.js';
 import {workerText} from './worker-text.js';
 

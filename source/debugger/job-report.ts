@@ -7,7 +7,7 @@ import {sharesOf} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
 import {formatDuration, plural} from '../model/units.js';
 import {briefly, jobInProse, taskRange} from '../model/wording.js';
-import {tasksAsked} from '../scheduler/job-class.js';
+import {tasksAsked} from '../scheduler/queue/job-class.js';
 import {priorityFacts} from './priority-facts.js';
 import type {Timeline} from './timeline.js';
 

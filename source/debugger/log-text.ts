@@ -8,7 +8,7 @@ import {formatPlacement} from '../model/placement-text.js';
 import {type MainReason, mainReasons} from '../model/reason.js';
 import {preemptModes} from '../model/site.js';
 import {briefly} from '../model/wording.js';
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
 import type {Eviction} from '../scheduler/moves.js';
 import {type LogEntry, PENDING_SHOWN} from './round-log.js';
 

@@ -5,7 +5,7 @@ import type {ReasonTracker} from '../engine/reason-tracker.js';
 import type {WaitingRoom} from '../engine/waiting-room.js';
 import {isStructural, type JobRange, type ReplayEvent} from '../model/events.js';
 import type {RangeSet} from '../model/range-set.js';
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
 import type {Eviction} from '../scheduler/moves.js';
 
 export interface EventEntry {

@@ -7,7 +7,7 @@ import {Outcomes} from '../engine/outcomes.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
 import {finish, type Work} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
 import {History, queueWeight} from './history.js';
 import {Narrator} from './narrator.js';
 import {Series} from './series.js';

@@ -4,7 +4,7 @@ import type {Observer} from '../engine/observer.js';
 import type {ReasonTracker} from '../engine/reason-tracker.js';
 import {formatTime} from '../model/clock.js';
 import type {ReplayEvent} from '../model/events.js';
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
 import type {Eviction} from '../scheduler/moves.js';
 import {
 	entryText,

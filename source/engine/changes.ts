@@ -1,9 +1,9 @@
 import type {Change, JobRange, ReplayEvent} from '../model/events.js';
 import {tasksOn} from '../model/placement.js';
 import type {Site} from '../model/site.js';
-import {HostStatus} from '../scheduler/cluster.js';
-import type {Run} from '../scheduler/lease.js';
-import {noPromises} from '../scheduler/promises.js';
+import {HostStatus} from '../scheduler/cluster/cluster.js';
+import type {Run} from '../scheduler/cluster/lease.js';
+import {noPromises} from '../scheduler/plan/promises.js';
 import type {SavedState} from './saved-state.js';
 import {Phase, type State} from './state.js';
 

@@ -12,7 +12,7 @@ import {
 	roundAt,
 } from '../model/recording.js';
 import {quoted} from '../model/text.js';
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
 import {Phase, type State} from './state.js';
 
 export interface Start {

@@ -1,8 +1,8 @@
 import type {JobRange} from '../model/events.js';
 import {appendRow} from '../model/job-ids.js';
 import {type MainReason, mainReasons} from '../model/reason.js';
-import type {JobClass} from '../scheduler/job-class.js';
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
+import type {JobClass} from '../scheduler/queue/job-class.js';
 import type {Engine} from './engine.js';
 import type {Observer} from './observer.js';
 import type {State} from './state.js';

@@ -1,4 +1,4 @@
-import type {Run} from '../scheduler/lease.js';
+import type {Run} from '../scheduler/cluster/lease.js';
 import type {Eviction} from '../scheduler/moves.js';
 import type {WalkObserver} from '../scheduler/round.js';
 import type {Engine} from './engine.js';

@@ -1,7 +1,7 @@
 import type {JobTable} from '../model/jobs.js';
 import type {Site} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
-import type {Lease} from '../scheduler/lease.js';
+import type {Lease} from '../scheduler/cluster/lease.js';
 import type {SavedScheduler} from '../scheduler/scheduler.js';
 import {initialEligibility, type SavedEligibility} from './eligibility.js';
 import {Totals} from './totals.js';

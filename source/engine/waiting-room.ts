@@ -1,7 +1,7 @@
 import type {JobRange} from '../model/events.js';
 import {type JobTable, submissionEnd} from '../model/jobs.js';
 import {RangeSet} from '../model/range-set.js';
-import type {JobQueue} from '../scheduler/job-queue.js';
+import type {JobQueue} from '../scheduler/queue/job-queue.js';
 import type {Eligibility, Gate} from './eligibility.js';
 
 /** Every pending job: the eligible ones in the scheduler's queue, the rest parked by what keeps them out. */

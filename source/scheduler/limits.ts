@@ -3,11 +3,11 @@ import type {Cap} from '../model/caps.js';
 import type {JobProfile, JobTable} from '../model/jobs.js';
 import {amountOn, forEachHost, type Placement, sharesOf} from '../model/placement.js';
 import type {Limit} from '../model/site.js';
-import type {Cluster, LeaseListener} from './cluster.js';
-import type {Option, Part} from './demand.js';
-import type {Lease, Run} from './lease.js';
-import type {Resources} from './resources.js';
-import {largestShare, totalTasks} from './task-counts.js';
+import type {Cluster, LeaseListener} from './cluster/cluster.js';
+import type {Lease, Run} from './cluster/lease.js';
+import type {Resources} from './cluster/resources.js';
+import type {Option, Part} from './place/demand.js';
+import {largestShare, totalTasks} from './place/task-counts.js';
 
 export function capsOf({slots, jobs, hosts, mem, time, resources}: Limit): [resource: string, most: number][] {
 	const caps = Object.entries({slots, jobs, hosts, mem, time, ...resources});

@@ -1,8 +1,8 @@
 import type {JobTable} from '../model/jobs.js';
 import {forEachHost, type Placement} from '../model/placement.js';
 import type {PreemptMode} from '../model/site.js';
-import type {Cluster} from './cluster.js';
-import {type Lease, Run} from './lease.js';
+import type {Cluster} from './cluster/cluster.js';
+import {type Lease, Run} from './cluster/lease.js';
 
 /** A running job makes way. */
 export interface Eviction {

@@ -1,8 +1,8 @@
 import {type JobTable, profileOf} from '../model/jobs.js';
 import {type Placement, shareAHost} from '../model/placement.js';
 import type {PreemptMode, Queue, Site} from '../model/site.js';
-import type {Cluster, LeaseListener} from './cluster.js';
-import type {Lease, Run} from './lease.js';
+import type {Cluster, LeaseListener} from './cluster/cluster.js';
+import type {Lease, Run} from './cluster/lease.js';
 import type {Eviction, Moves} from './moves.js';
 
 export function mayPreempt({queues}: Site): boolean {

@@ -1,7 +1,7 @@
 import type {Placement} from '../model/placement.js';
-import {type JobClass, restsOnItsHosts} from './job-class.js';
-import type {Run} from './lease.js';
-import type {Promises} from './promises.js';
+import type {Run} from './cluster/lease.js';
+import type {Promises} from './plan/promises.js';
+import {type JobClass, restsOnItsHosts} from './queue/job-class.js';
 import type {Scheduler} from './scheduler.js';
 
 /** Looks on during a walk. Every job that the walk has passed since the last call had its turn in the present state. */

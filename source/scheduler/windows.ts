@@ -1,7 +1,7 @@
 import {Accounts} from '../model/accounts.js';
 import type {JobProfile} from '../model/jobs.js';
 import type {Site, Window} from '../model/site.js';
-import type {Bitset} from './bitset.js';
+import type {Bitset} from './cluster/bitset.js';
 
 const MOST_KNOWN_SETS = 256;
 

@@ -4,7 +4,7 @@ import {runWhile} from '../../engine/slices.js';
 import type {JobTable} from '../../model/jobs.js';
 import type {Work} from '../../model/work.js';
 import type {Workload} from '../../model/workload.js';
-import type {Run} from '../../scheduler/lease.js';
+import type {Run} from '../../scheduler/cluster/lease.js';
 import {quantile} from '../quantile.js';
 import {summarize} from '../summary.js';
 import {ResourceUse} from './resource-use.js';

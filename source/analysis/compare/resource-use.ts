@@ -1,7 +1,7 @@
 import type {Engine} from '../../engine/engine.js';
 import type {Observer} from '../../engine/observer.js';
 import {sum} from '../../model/sum.js';
-import type {Run} from '../../scheduler/lease.js';
+import type {Run} from '../../scheduler/cluster/lease.js';
 
 /** Adds up what runs take within the window, other than slots. */
 export class ResourceUse implements Observer {

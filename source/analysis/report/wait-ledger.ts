@@ -4,7 +4,7 @@ import {ReasonTracker} from '../../engine/reason-tracker.js';
 import {Phase} from '../../engine/state.js';
 import type {Ending} from '../../model/jobs.js';
 import {type MainReason, mainReasons} from '../../model/reason.js';
-import type {Run} from '../../scheduler/lease.js';
+import type {Run} from '../../scheduler/cluster/lease.js';
 import type {WaitReason} from '../why/wait-watcher.js';
 import {Bins} from './bins.js';
 

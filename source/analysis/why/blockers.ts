@@ -1,8 +1,8 @@
 import type {State} from '../../engine/state.js';
 import {shareAHost} from '../../model/placement.js';
 import type {MainReason} from '../../model/reason.js';
-import type {JobClass} from '../../scheduler/job-class.js';
-import type {Lease} from '../../scheduler/lease.js';
+import type {Lease} from '../../scheduler/cluster/lease.js';
+import type {JobClass} from '../../scheduler/queue/job-class.js';
 import type {Scheduler} from '../../scheduler/scheduler.js';
 import {reservationInTheWay} from '../diagnosis.js';
 import {obstaclesOf} from '../obstacles.js';

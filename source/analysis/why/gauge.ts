@@ -1,5 +1,5 @@
 import type {Engine} from '../../engine/engine.js';
-import type {JobClass} from '../../scheduler/job-class.js';
+import type {JobClass} from '../../scheduler/queue/job-class.js';
 import type {Scheduler} from '../../scheduler/scheduler.js';
 import {largestPassing} from '../largest-passing.js';
 import type {Knob} from './knobs.js';

@@ -3,7 +3,7 @@ import type {Observer} from '../../engine/observer.js';
 import {Phase} from '../../engine/state.js';
 import type {Ending} from '../../model/jobs.js';
 import type {MainReason} from '../../model/reason.js';
-import type {Run} from '../../scheduler/lease.js';
+import type {Run} from '../../scheduler/cluster/lease.js';
 import {TurnWatcher} from '../turn.js';
 import {blockersOf} from './blockers.js';
 

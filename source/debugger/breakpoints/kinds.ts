@@ -2,7 +2,7 @@ import {differsFromRecording} from '../../analysis/as-recorded.js';
 import type {Engine} from '../../engine/engine.js';
 import {InputError} from '../../model/errors.js';
 import {eventTypes, type JobRange, type ReplayEvent} from '../../model/events.js';
-import type {Run} from '../../scheduler/lease.js';
+import type {Run} from '../../scheduler/cluster/lease.js';
 import {jobsOf, nothing, wholeNumber} from '../arguments.js';
 import {resolveWord} from '../command-line.js';
 import type {Debugger} from '../debugger.js';

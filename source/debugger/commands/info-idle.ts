@@ -6,7 +6,7 @@ import {tableLines} from '../../model/table.js';
 import {quoted} from '../../model/text.js';
 import {formatAmount, plural} from '../../model/units.js';
 import {jobAndUser, quantity} from '../../model/wording.js';
-import type {Pool} from '../../scheduler/pool.js';
+import type {Pool} from '../../scheduler/cluster/pool.js';
 import type {Command} from '../command.js';
 
 const JOBS_NAMED = 3;

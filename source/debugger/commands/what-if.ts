@@ -6,7 +6,7 @@ import {InputError} from '../../model/errors.js';
 import type {JobRange} from '../../model/events.js';
 import {Hosts} from '../../model/hosts.js';
 import {appendRow, countJobs, formatJobRanges} from '../../model/job-ids.js';
-import {HostStatus} from '../../scheduler/cluster.js';
+import {HostStatus} from '../../scheduler/cluster/cluster.js';
 import {jobsOf, nothing} from '../arguments.js';
 import type {Command} from '../command.js';
 import {firstWord} from '../command-line.js';

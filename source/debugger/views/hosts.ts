@@ -5,8 +5,8 @@ import {jobName} from '../../model/job-ids.js';
 import {forEachHost, tasksOn} from '../../model/placement.js';
 import {sum} from '../../model/sum.js';
 import {formatAmount, isSized, plural} from '../../model/units.js';
-import {hasBit} from '../../scheduler/bitset.js';
-import {smallestShare} from '../../scheduler/task-counts.js';
+import {hasBit} from '../../scheduler/cluster/bitset.js';
+import {smallestShare} from '../../scheduler/place/task-counts.js';
 import type {Timeline} from '../timeline.js';
 import {HostState} from './host-state.js';
 

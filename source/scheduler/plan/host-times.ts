@@ -1,10 +1,10 @@
-import {amountOn, type Placement} from '../model/placement.js';
-import type {Cluster, LeaseListener} from './cluster.js';
-import type {Part} from './demand.js';
+import {amountOn, type Placement} from '../../model/placement.js';
+import type {Cluster, LeaseListener} from '../cluster/cluster.js';
+import type {Lease} from '../cluster/lease.js';
+import {Level, type Pool} from '../cluster/pool.js';
+import type {AmountVisitor, Resources} from '../cluster/resources.js';
+import type {Part} from '../place/demand.js';
 import type {Holds} from './holds.js';
-import type {Lease} from './lease.js';
-import {Level, type Pool} from './pool.js';
-import type {AmountVisitor, Resources} from './resources.js';
 
 /** What a job would take of one host. */
 export interface Share {

@@ -1,7 +1,7 @@
-import type {Placement} from '../model/placement.js';
-import {type Bitset, setBit} from './bitset.js';
-import type {Resources} from './resources.js';
-import type {View} from './view.js';
+import type {Placement} from '../../model/placement.js';
+import {type Bitset, setBit} from '../cluster/bitset.js';
+import type {Resources} from '../cluster/resources.js';
+import type {View} from '../place/view.js';
 
 /** This round's reservations of particular hosts and shared resources. */
 export class Holds {

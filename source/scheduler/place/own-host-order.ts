@@ -1,6 +1,6 @@
-import type {Ask, OwnPolicy} from '../model/own-policy.js';
+import type {Ask, OwnPolicy} from '../../model/own-policy.js';
+import type {Resources} from '../cluster/resources.js';
 import type {PoolNeed} from './demand.js';
-import type {Resources} from './resources.js';
 import type {View} from './view.js';
 
 export type HostScore = (host: number, tasks: number, view: View) => number;

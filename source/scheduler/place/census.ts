@@ -1,9 +1,9 @@
-import {amountOn} from '../model/placement.js';
-import type {HostVerdict} from '../model/reason.js';
-import {hasBit} from './bitset.js';
-import type {Cluster} from './cluster.js';
+import {amountOn} from '../../model/placement.js';
+import type {HostVerdict} from '../../model/reason.js';
+import {hasBit} from '../cluster/bitset.js';
+import type {Cluster} from '../cluster/cluster.js';
+import {Level, type Pool} from '../cluster/pool.js';
 import type {Part} from './demand.js';
-import {Level, type Pool} from './pool.js';
 import type {View} from './view.js';
 
 /** A resource that one host has too little of. */

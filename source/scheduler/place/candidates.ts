@@ -1,6 +1,6 @@
-import {lowestMember} from './bitset.js';
+import {lowestMember} from '../cluster/bitset.js';
+import type {Resources} from '../cluster/resources.js';
 import type {Part} from './demand.js';
-import type {Resources} from './resources.js';
 import type {View} from './view.js';
 
 /** Picking the best few one at a time is quicker than sorting them all. */

@@ -1,14 +1,14 @@
-import type {Placement} from '../model/placement.js';
-import type {Bitset} from './bitset.js';
-import type {Cluster, LeaseListener} from './cluster.js';
+import type {Placement} from '../../model/placement.js';
+import type {Bitset} from '../cluster/bitset.js';
+import type {Cluster, LeaseListener} from '../cluster/cluster.js';
+import type {Lease} from '../cluster/lease.js';
+import {Ledger} from '../cluster/ledger.js';
+import {Level} from '../cluster/pool.js';
+import type {Placer} from '../place/placer.js';
+import {Tally} from '../place/tally.js';
+import {View} from '../place/view.js';
+import {type Choice, isPlacedLocally, type JobClass} from '../queue/job-class.js';
 import type {Holds} from './holds.js';
-import {type Choice, isPlacedLocally, type JobClass} from './job-class.js';
-import type {Lease} from './lease.js';
-import {Ledger} from './ledger.js';
-import type {Placer} from './placer.js';
-import {Level} from './pool.js';
-import {Tally} from './tally.js';
-import {View} from './view.js';
 
 /**
  * The hosts at a later time, if running jobs last to their limits. It lives on from round to round and slides along

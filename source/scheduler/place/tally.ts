@@ -1,5 +1,5 @@
-import {RANGE} from '../model/placement.js';
-import {type Bitset, emptyBitset, hasBit, lowestMember, setBit} from './bitset.js';
+import {RANGE} from '../../model/placement.js';
+import {type Bitset, emptyBitset, hasBit, lowestMember, setBit} from '../cluster/bitset.js';
 import type {Part} from './demand.js';
 import {largestShare, smallestShare} from './task-counts.js';
 import type {View} from './view.js';

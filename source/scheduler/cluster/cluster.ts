@@ -1,4 +1,4 @@
-import {forEachHost} from '../model/placement.js';
+import {forEachHost} from '../../model/placement.js';
 import {type Bitset, bitsetOf, hasBit} from './bitset.js';
 import type {Lease} from './lease.js';
 import {LeaseList} from './lease-list.js';

@@ -1,5 +1,5 @@
-import type {JobClass} from './job-class.js';
-import type {JobQueue} from './job-queue.js';
+import type {JobClass} from '../queue/job-class.js';
+import type {JobQueue} from '../queue/job-queue.js';
 import type {Plan, Reservation} from './plan.js';
 
 export interface SavedPromises {

@@ -1,7 +1,7 @@
+import type {Order} from '../order/order.js';
+import {sortAgain} from '../order/sort-again.js';
 import {Front} from './front.js';
 import type {JobClass} from './job-class.js';
-import {sortAgain} from './order/sort-again.js';
-import type {Order} from './order.js';
 
 const BLOCK = 128;
 

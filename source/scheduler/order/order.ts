@@ -1,14 +1,14 @@
-import {Accounts} from '../model/accounts.js';
-import {type JobTable, profileOf} from '../model/jobs.js';
-import type {Multifactor, Site} from '../model/site.js';
-import {checkOrderExpression, type OrderField} from '../request/order-rule.js';
-import {EligibleTimes, type SavedEligibleTimes} from './order/eligible-times.js';
-import {FairShare, type SavedShares} from './order/fair-share.js';
-import {leastTasksIn} from './order/least-tasks.js';
-import {ownersUnder} from './order/likeness.js';
-import {MultifactorScorer} from './order/multifactor.js';
-import {ownScorer} from './order/own-scorer.js';
-import {expressionScorer, type Fields, type RuleScorer, type Scorer} from './order/scorer.js';
+import {Accounts} from '../../model/accounts.js';
+import {type JobTable, profileOf} from '../../model/jobs.js';
+import type {Multifactor, Site} from '../../model/site.js';
+import {checkOrderExpression, type OrderField} from '../../request/order-rule.js';
+import {EligibleTimes, type SavedEligibleTimes} from './eligible-times.js';
+import {FairShare, type SavedShares} from './fair-share.js';
+import {leastTasksIn} from './least-tasks.js';
+import {ownersUnder} from './likeness.js';
+import {MultifactorScorer} from './multifactor.js';
+import {ownScorer} from './own-scorer.js';
+import {expressionScorer, type Fields, type RuleScorer, type Scorer} from './scorer.js';
 
 /** What an `Order` carries from one state to the next. Never changed. */
 export interface SavedOrder {

@@ -1,9 +1,9 @@
-import type {JobEdit} from '../model/job-edit.js';
-import {type JobTable, profileOf} from '../model/jobs.js';
+import type {JobEdit} from '../../model/job-edit.js';
+import {type JobTable, profileOf} from '../../model/jobs.js';
+import type {Order} from '../order/order.js';
 import {ClassList} from './class-list.js';
 import {JobClass} from './job-class.js';
 import type {Kind, Kinds} from './kinds.js';
-import type {Order} from './order.js';
 
 const MOST_BUCKET_BITS = 14;
 /** Empty classes are kept for the next job like them, until a bucket has this many. */

@@ -1,4 +1,4 @@
-import {RANGE, slotsOnly} from '../model/placement.js';
+import {RANGE, slotsOnly} from '../../model/placement.js';
 import {type Bitset, bitsetOf} from './bitset.js';
 import type {Lease} from './lease.js';
 import type {Level} from './pool.js';

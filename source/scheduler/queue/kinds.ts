@@ -1,9 +1,9 @@
-import type {Cap} from '../model/caps.js';
-import type {JobProfile} from '../model/jobs.js';
-import type {Queue, Site} from '../model/site.js';
-import type {Demand, Demands} from './demand.js';
-import {isPerHost, type Limits} from './limits.js';
-import {type Barrier, Windows} from './windows.js';
+import type {Cap} from '../../model/caps.js';
+import type {JobProfile} from '../../model/jobs.js';
+import type {Queue, Site} from '../../model/site.js';
+import {isPerHost, type Limits} from '../limits.js';
+import type {Demand, Demands} from '../place/demand.js';
+import {type Barrier, Windows} from '../windows.js';
 
 /** What the scheduler reads of a job's profile. Profiles that it cannot tell apart have one kind. */
 export interface Kind {

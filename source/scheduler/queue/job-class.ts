@@ -1,9 +1,9 @@
-import {amountOn} from '../model/placement.js';
-import {RangeSet} from '../model/range-set.js';
-import type {MainReason} from '../model/reason.js';
-import type {Demand, Option, Part} from './demand.js';
+import {amountOn} from '../../model/placement.js';
+import {RangeSet} from '../../model/range-set.js';
+import type {MainReason} from '../../model/reason.js';
+import type {Demand, Option, Part} from '../place/demand.js';
+import {allowedCounts, type TaskCounts, totalTasks} from '../place/task-counts.js';
 import type {Kind} from './kinds.js';
-import {allowedCounts, type TaskCounts, totalTasks} from './task-counts.js';
 
 export interface Choice {
 	readonly option: Option;

@@ -1,6 +1,6 @@
 import FlatQueue from 'flatqueue';
-import type {Cluster} from './cluster.js';
-import type {SlotForecast} from './slot-forecast.js';
+import type {Cluster} from '../cluster/cluster.js';
+import type {SlotForecast} from '../cluster/slot-forecast.js';
 
 /**
  * The count of free slots from now on, around this round's reservations. Step `i` lasts from its time until the next

@@ -1,4 +1,4 @@
-import {type Placement, slotsOnly} from '../model/placement.js';
+import {type Placement, slotsOnly} from '../../model/placement.js';
 
 /** Resources that a running job holds until one time. Never changed, so checkpoints share them. */
 export interface Lease extends Placement {

@@ -1,10 +1,10 @@
-import type {Cap} from '../model/caps.js';
-import {amountOn} from '../model/placement.js';
-import {type Bitset, Sieve} from './bitset.js';
+import type {Cap} from '../../model/caps.js';
+import {amountOn} from '../../model/placement.js';
+import {type Bitset, Sieve} from '../cluster/bitset.js';
+import {Level, type Pool} from '../cluster/pool.js';
+import type {Resources} from '../cluster/resources.js';
+import {isPerHost, roomUnder} from '../limits.js';
 import type {Part, PoolNeed} from './demand.js';
-import {isPerHost, roomUnder} from './limits.js';
-import {Level, type Pool} from './pool.js';
-import type {Resources} from './resources.js';
 
 export const noCaps: readonly Cap[] = [];
 

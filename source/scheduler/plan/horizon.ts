@@ -1,6 +1,6 @@
-import type {Opening} from './class-list.js';
-import {Front} from './front.js';
-import type {JobClass} from './job-class.js';
+import type {Opening} from '../queue/class-list.js';
+import {Front} from '../queue/front.js';
+import type {JobClass} from '../queue/job-class.js';
 
 const FIRST_SPAN = 8;
 const GROWTH = 1.5;

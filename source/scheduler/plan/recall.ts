@@ -1,10 +1,10 @@
-import {type Placement, RANGE} from '../model/placement.js';
-import {hasBit} from './bitset.js';
-import type {Cluster} from './cluster.js';
+import {type Placement, RANGE} from '../../model/placement.js';
+import {hasBit} from '../cluster/bitset.js';
+import type {Cluster} from '../cluster/cluster.js';
+import {smallestShare} from '../place/task-counts.js';
+import {isPlacedLocally, type JobClass} from '../queue/job-class.js';
 import type {Holds} from './holds.js';
 import {HostTimes, type Share} from './host-times.js';
-import {isPlacedLocally, type JobClass} from './job-class.js';
-import {smallestShare} from './task-counts.js';
 
 const MOST_FINDINGS = 50_000;
 

@@ -1,11 +1,11 @@
-import type {Placement} from '../model/placement.js';
-import {type Bitset, lowestMember, setBit} from './bitset.js';
-import type {Cluster} from './cluster.js';
-import type {Fitter} from './fitter.js';
-import type {JobClass} from './job-class.js';
-import type {Placer} from './placer.js';
-import {smallestShare} from './task-counts.js';
-import type {Walk} from './walk.js';
+import type {Placement} from '../../model/placement.js';
+import {type Bitset, lowestMember, setBit} from '../cluster/bitset.js';
+import type {Cluster} from '../cluster/cluster.js';
+import type {Fitter} from '../place/fitter.js';
+import type {Placer} from '../place/placer.js';
+import {smallestShare} from '../place/task-counts.js';
+import type {JobClass} from '../queue/job-class.js';
+import type {Walk} from '../queue/walk.js';
 
 /**
  * Explains a round of the record. Jobs claim the free room in priority order, and one that has too little holds what

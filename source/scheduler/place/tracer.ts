@@ -1,5 +1,5 @@
-import type {Excess} from '../model/caps.js';
-import type {Placement} from '../model/placement.js';
+import type {Excess} from '../../model/caps.js';
+import type {Placement} from '../../model/placement.js';
 import type {Part, PoolNeed} from './demand.js';
 import type {View} from './view.js';
 

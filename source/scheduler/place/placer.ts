@@ -1,9 +1,9 @@
-import {type Placement, RANGE, withWholeHosts} from '../model/placement.js';
+import {type Placement, RANGE, withWholeHosts} from '../../model/placement.js';
+import {Level} from '../cluster/pool.js';
+import type {Resources} from '../cluster/resources.js';
+import {isWithin} from '../limits.js';
 import {Candidates} from './candidates.js';
 import type {Option, Part} from './demand.js';
-import {isWithin} from './limits.js';
-import {Level} from './pool.js';
-import type {Resources} from './resources.js';
 import {sumUsableRoom} from './tally.js';
 import {largestShare, smallestShare, totalTasks} from './task-counts.js';
 import type {Tracer} from './tracer.js';

@@ -1,11 +1,11 @@
-import type {Placement} from '../model/placement.js';
-import type {Cluster} from './cluster.js';
+import type {Placement} from '../../model/placement.js';
+import type {Cluster} from '../cluster/cluster.js';
+import {Level} from '../cluster/pool.js';
+import type {Placer} from '../place/placer.js';
+import {asksNoLessThan, type JobClass} from '../queue/job-class.js';
 import {Forecast} from './forecast.js';
 import {Holds} from './holds.js';
 import {Horizon} from './horizon.js';
-import {asksNoLessThan, type JobClass} from './job-class.js';
-import type {Placer} from './placer.js';
-import {Level} from './pool.js';
 import {Profile} from './profile.js';
 import {Recall} from './recall.js';
 

@@ -1,14 +1,14 @@
-import {capacityOf} from '../model/hosts.js';
-import type {JobProfile} from '../model/jobs.js';
-import {type Need, type Placement, slotsOnly} from '../model/placement.js';
-import type {HostGroup} from '../model/site.js';
-import {compileExpression, isTrue, type Scope, type Value} from '../request/evaluate.js';
-import {parseRequest} from '../request/request.js';
-import type {Expression, Request, RequestPart} from '../request/syntax.js';
-import {type Bitset, bitsetOf, emptyBitset, lowestMember, setBit} from './bitset.js';
+import {capacityOf} from '../../model/hosts.js';
+import type {JobProfile} from '../../model/jobs.js';
+import {type Need, type Placement, slotsOnly} from '../../model/placement.js';
+import type {HostGroup} from '../../model/site.js';
+import {compileExpression, isTrue, type Scope, type Value} from '../../request/evaluate.js';
+import {parseRequest} from '../../request/request.js';
+import type {Expression, Request, RequestPart} from '../../request/syntax.js';
+import {type Bitset, bitsetOf, emptyBitset, lowestMember, setBit} from '../cluster/bitset.js';
+import type {Pool} from '../cluster/pool.js';
+import type {Resources} from '../cluster/resources.js';
 import {type HostScore, ownHostScore} from './own-host-order.js';
-import type {Pool} from './pool.js';
-import type {Resources} from './resources.js';
 
 export interface PoolNeed extends Need {
 	readonly pool: Pool;
