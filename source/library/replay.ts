@@ -1,6 +1,7 @@
 import {lastOfJobs} from '../analysis/find-job.js';
+import {summarizing} from '../analysis/idle-hosts.js';
 import {type JobRow, jobRows} from '../analysis/job-rows.js';
-import {type Summary, summarize} from '../analysis/summary.js';
+import type {Summary} from '../analysis/summary.js';
 import {waitJson} from '../analysis/why/json.js';
 import {suggest} from '../analysis/why/suggest.js';
 import {explainWait} from '../analysis/why/wait.js';
@@ -19,11 +20,13 @@ export class Replay<Field extends JobField = UsualField> {
 	private readonly engine: Engine;
 	private readonly outcomes: Outcomes;
 	private readonly audience: Audience;
+	private readonly summarize: () => Summary;
 
 	constructor(workload: Workload, policy: Policy<Field> = {}) {
 		this.engine = new Engine(withPolicy(workload, policy));
 		this.outcomes = new Outcomes(this.engine);
 		this.engine.observe(this.outcomes);
+		this.summarize = summarizing(this.engine);
 		this.audience = new Audience(this.engine);
 	}
 
@@ -72,7 +75,7 @@ export class Replay<Field extends JobField = UsualField> {
 
 	/** What `run --json` prints. It plays to the end first. */
 	summary(): Summary {
-		return summarize(this.finish().engine);
+		return this.finish().summarize();
 	}
 
 	/** Why a job waits in the whole replay, or pends at a time. It leaves this replay where it stands. */

@@ -42,6 +42,7 @@ describe('a change at 20 s', () => {
 	test.each([
 		['update 1 tasks=2', 'declined: 1 has started, and keeps its tasks'],
 		['hold 1', 'declined: 1 has started'],
+		['set hosts.0.name=m1', 'declined: hosts can be added at the end or closed, but not removed or renamed'],
 		['release 2', 'declined: 2 is not held'],
 		['open n1', 'declined: n1 is already open'],
 		['diff', 'there is no branch to compare: make a change first'],

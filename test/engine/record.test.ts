@@ -1,4 +1,5 @@
 import {expect, test} from 'vitest';
+import {load, run} from '../../source/library/index.js';
 import {xceSim} from '../support/program.js';
 import {scratchFolder} from '../support/scratch.js';
 
@@ -65,8 +66,9 @@ test('a simulation follows the record until its window opens, and reports how fa
 	});
 });
 
-test('a host that sits idle for hours while a job that fits it waits is possibly down', () => {
+test('a host that sits idle for hours while a job that fits it waits is possibly down', async () => {
 	const busy = [0, 1, 2, 3].map(hour => ({id: hour + 1, start: hour, end: hour + 1, nodes: 'n1'}));
 	const log = dump([...busy, {id: 9, start: 4, end: 5, nodes: 'n1'}]);
 	expect(json('run', log).possiblyDown.hosts.map(({host}) => host)).toEqual(['n2']);
+	expect(run(await load(log, {cluster})).summary()).toEqual(json('run', log));
 });

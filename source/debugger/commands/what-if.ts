@@ -1,10 +1,9 @@
 import {Phase} from '../../engine/state.js';
 import {parseJobFields, splitAssignments, submission, withFields} from '../../formats/scenario/job-edits.js';
 import {changeSettings} from '../../formats/scenario/settings.js';
-import {requireHosts} from '../../formats/scenario/site.js';
+import {addsHosts, requireHosts} from '../../formats/scenario/site.js';
 import {InputError} from '../../model/errors.js';
 import type {JobRange} from '../../model/events.js';
-import {Hosts} from '../../model/hosts.js';
 import {appendRow, countJobs, formatJobRanges} from '../../model/job-ids.js';
 import {HostStatus} from '../../scheduler/cluster/cluster.js';
 import {jobsOf, nothing} from '../arguments.js';
@@ -131,13 +130,16 @@ export const whatIfCommands: Command[] = [
 		summary: 'Change settings from now on: set policy=conservative',
 		group: 'What if',
 		*run(debug, text) {
-			const {site, cluster} = debug.engine.state;
+			const {site} = debug.engine.state;
 			const settings = changeSettings(site, splitAssignments(text));
-			const before = cluster.resources.hosts.names;
-			const after = settings.hosts ? new Hosts(settings.hosts).names : before;
-			if (before.some((name, host) => after[host] !== name))
-				return debug.console.warn('declined: hosts can be added at the end or closed, but not removed or renamed');
-			yield* debug.intervene({type: after.length > before.length ? 'HOST_ADD' : 'CONFIG', settings, text});
+			let type: 'HOST_ADD' | 'CONFIG';
+			try {
+				type = addsHosts(site.hosts, settings.hosts) ? 'HOST_ADD' : 'CONFIG';
+			} catch (error) {
+				if (!(error instanceof InputError)) throw error;
+				return debug.console.warn(`declined: ${error.problem}`);
+			}
+			yield* debug.intervene({type, settings, text});
 		},
 	},
 	{
