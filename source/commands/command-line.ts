@@ -54,11 +54,32 @@ function checkFlags(argv: readonly string[], command: Subcommand): void {
 		if (word === '--') return;
 		const [flag] = word.split('=');
 		if (!/^-[^\d]/.test(flag) || allowed.includes(flag)) continue;
-		const owner = subcommands.find(other => other.flags.some(name => flag === `--${name}`));
-		if (owner) throw new InputError(`${flag} is an option of "xce-sim ${owner.name}", not of ${command.name}`);
+		const owners = subcommands.filter(other => other.flags.some(name => flag === `--${name}`)).map(({name}) => name);
+		if (owners.length > 0)
+			throw new InputError(`${flag} is not an option of ${command.name}, but of ${owners.join(', ')}`);
 		const hint = didYouMean(flag, [...allowed, '--help', '--version']) || `; see xce-sim ${command.name} --help`;
 		throw new InputError(`unknown option ${quoted(flag)}${hint}`);
 	}
+}
+
+/** What was most likely meant by an argument too many. */
+function adviceFor(extra: string, argv: readonly string[], command: Subcommand): string {
+	const flag = argv[argv.lastIndexOf(extra) - 2];
+	if (flagNames.some(name => flag === `--${name}` && flags[name].repeats))
+		return `${flag} takes one value, so give it again before each`;
+	const meant = subcommands.find(({name}) => name === extra);
+	if (meant) return `the command comes first, as in ${usageOf(meant)}`;
+	if (command.flags.includes('out') && /\.html?$/i.test(extra)) return 'the page to write comes after --out';
+	return `the usage is ${usageOf(command)}`;
+}
+
+function checkArguments(args: readonly string[], argv: readonly string[], command: Subcommand): void {
+	const extra = args[command.usage.length];
+	if (extra !== undefined)
+		throw new InputError(`unexpected argument ${quoted(extra)}: ${adviceFor(extra, argv, command)}`);
+	const missing = command.usage[args.length];
+	if (missing && !missing.startsWith('['))
+		throw new InputError(`${missing} is missing: the usage is ${usageOf(command)}`);
 }
 
 function flagValue(name: FlagName, given: unknown, argv: readonly string[]): unknown {
@@ -80,7 +101,7 @@ export function parseCommandLine(argv: readonly string[], hasTerminal: () => boo
 		autoVersion: false,
 	});
 	const [first, ...rest] = parsed.input;
-	if (parsed.flags.version) return {kind: 'version'};
+	if (parsed.flags.version || (first === 'version' && !existsSync(first))) return {kind: 'version'};
 	if (first === 'help') return {kind: 'help', command: rest.length > 0 ? findCommand(rest[0]) : undefined};
 	const isCommand =
 		subcommands.some(({name}) => name === first) || (/^[a-z]+$/i.test(first ?? '') && !existsSync(first));
@@ -91,12 +112,7 @@ export function parseCommandLine(argv: readonly string[], hasTerminal: () => boo
 	const command = named ?? (!wantsResults && hasTerminal() ? dashboard : run);
 	const args = named ? rest : parsed.input;
 	checkFlags(argv, command);
-	const usage = usageOf(command);
-	if (args.length > command.usage.length) {
-		throw new InputError(`unexpected argument ${quoted(args[command.usage.length])}: the usage is ${usage}`);
-	}
-	const missing = command.usage[args.length];
-	if (missing && !missing.startsWith('[')) throw new InputError(`${missing} is missing: the usage is ${usage}`);
+	checkArguments(args, argv, command);
 	const values = Object.fromEntries(
 		command.flags.map(name => [
 			name,

@@ -5,16 +5,15 @@ import {figureLines, firstDifferenceText, gainLines} from '../analysis/compare/t
 import type {Comparison, Figures} from '../analysis/compare/types.js';
 import {neverStartedLines} from '../analysis/summary-text.js';
 import {asSimulation, type ReadInput, readInput, withClusters, workloadWith} from '../formats/load.js';
-import {takeWorkloadSettings} from '../formats/workload-settings.js';
+import {parseWholeNumber, takeWorkloadSettings} from '../formats/workload-settings.js';
 import {formatTime} from '../model/clock.js';
 import {InputError} from '../model/errors.js';
 import {countRecordedStarts} from '../model/record.js';
-import {quoted} from '../model/text.js';
 import {plural} from '../model/units.js';
 import {finish} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
 import {inputSpecOf, warnOfCut} from './input.js';
-import type {Flags, Invocation} from './invocation.js';
+import type {Invocation} from './invocation.js';
 import {printJson, printLines} from './output.js';
 import {clearProgress, ProgressBar} from './progress.js';
 import {dashboardCommand} from './shell-command.js';
@@ -23,11 +22,6 @@ import {checkPagePath, writePage} from './write-page.js';
 const DEFAULT_REPEATS = 5;
 const MOST_REPEATS = 100;
 const names = {base: 'base', other: 'other'};
-
-function repeatsOf({repeat = String(DEFAULT_REPEATS)}: Flags): number {
-	if (/^\d+$/.test(repeat) && Number(repeat) <= MOST_REPEATS) return Number(repeat);
-	throw new InputError(`--repeat must be a whole number from 0 to ${MOST_REPEATS}, not ${quoted(repeat)}`);
-}
 
 /** The log's own schedule, if the base is a simulation of those arrivals on that machine. */
 async function recordOf(input: ReadInput, base: Workload): Promise<Figures | undefined> {
@@ -45,6 +39,10 @@ function comparisonLines(comparison: Comparison, {name, calendar}: Workload, cha
 		window ? `, from ${formatTime(window.from, calendar)} to ${formatTime(window.to, calendar)}` : '';
 	const unstarted = (side: 'base' | 'other') =>
 		neverStartedLines(comparison[side]).map(line => `Never started in the ${side}, so in no wait: ${line}`);
+	const noteLine = (note: string) => {
+		const sides = (['base', 'other'] as const).filter(side => comparison[side].notes.includes(note));
+		return `Note${sides.length === 1 ? ` on the ${sides[0]}` : ''}: ${note}`;
+	};
 	const noise =
 		repeats > 0
 			? `Both sides were rerun ${plural(repeats, 'time')} with submit times shifted by under a minute.\n"noise" marks a change that those runs do not all find in the same direction.`
@@ -58,6 +56,7 @@ function comparisonLines(comparison: Comparison, {name, calendar}: Workload, cha
 		...Object.entries(base.skipped).map(([cause, count]) => `Left out ${plural(count, 'job')}: ${cause}`),
 		...unstarted('base'),
 		...unstarted('other'),
+		...[...new Set([...base.notes, ...other.notes])].map(noteLine),
 		'',
 		...(firstDifference ? [...gainLines(comparison, names), '', ...noise.split('\n'), ''] : []),
 		firstDifferenceText(comparison, names, calendar),
@@ -69,7 +68,7 @@ export default async function compareCommand(call: Invocation): Promise<number> 
 	const {with: assignments = [], 'with-cluster': clusters = [], json} = call.flags;
 	if (assignments.length + clusters.length === 0)
 		throw new InputError('say what to compare with, such as --with policy=fcfs or --with-cluster FILE');
-	const asked = repeatsOf(call.flags);
+	const asked = parseWholeNumber(call.flags.repeat ?? `${DEFAULT_REPEATS}`, '--repeat', 0, MOST_REPEATS);
 	const {out} = call.flags;
 	if (out !== undefined) checkPagePath('--out', out);
 	const input = await readInput(inputSpecOf(call));

@@ -18,7 +18,8 @@ function parsePolicy(text: string): PolicyName {
 
 export function parseTimeZone(text: string): string {
 	if (isTimeZone(text)) return text;
-	throw new InputError(`--timezone must be a zone such as Europe/Berlin or UTC, not ${quoted(text)}`);
+	const hint = didYouMean(text, Intl.supportedValuesOf('timeZone'));
+	throw new InputError(`--timezone must be a zone such as Europe/Berlin or UTC, not ${quoted(text)}${hint}`);
 }
 
 export function inputSpecOf({args: [path], flags}: Invocation): InputSpec {

@@ -1,8 +1,8 @@
 import {availableParallelism} from 'node:os';
 import {readInput} from '../formats/load.js';
 import {onStopSignal} from '../formats/stop-signal.js';
+import {parseWholeNumber} from '../formats/workload-settings.js';
 import {InputError} from '../model/errors.js';
-import {quoted} from '../model/text.js';
 import {formatCount, plural} from '../model/units.js';
 import {studyFingerprint} from '../sweep/fingerprint.js';
 import {assignmentsOf, type Point, pointsOf} from '../sweep/points.js';
@@ -37,11 +37,7 @@ function checkUsage({vary = [], out, json, csv, threads, slurm, sbatch = [], 'dr
 
 function threadsOf({threads, slurm}: Flags): number {
 	if (slurm) return Math.min(availableParallelism(), LOGIN_NODE_THREADS);
-	if (threads === undefined) return availableParallelism();
-	if (/^[1-9]\d*$/.test(threads) && Number(threads) <= MAX_THREADS) return Number(threads);
-	throw new InputError(
-		`--threads must be a whole number from 1 to ${formatCount(MAX_THREADS)}, not ${quoted(threads)}`,
-	);
+	return threads === undefined ? availableParallelism() : parseWholeNumber(threads, '--threads', 1, MAX_THREADS);
 }
 
 /** A file need not describe a machine if every point brings its own, so it is read as for one of them. */
@@ -131,6 +127,8 @@ export default async function sweepCommand(call: Invocation): Promise<number> {
 	if (flags.slurm && results && sweep.missing.length > 0)
 		await runOnSlurm(sweep, new ArraySweep(sweep, results, say), sbatchOptions);
 	await print(sweep, flags);
+	if (sweep.rows.length > 1 && sweep.rows.every(({policy}) => policy === 'recorded'))
+		say("xce-sim: warning: every row follows the log's own starts; to simulate, give --policy easy or --policy site");
 	if (flags.report && sweep.missing.length === 0) await draw(sweep, flags.report, call);
 	return sweep.missing.length > 0 ? 1 : 0;
 }

@@ -2,6 +2,7 @@ import {inputFlags} from './flags.js';
 import type {Subcommand} from './invocation.js';
 
 const opening = {at: 'open at that time, such as 2h or "day 2 09:00"'};
+const liveZone = "the zone of the times that you give and see; by default, this machine's";
 
 export const usageOf = ({name, usage}: Subcommand) => ['xce-sim', name, ...usage].join(' ');
 
@@ -124,7 +125,7 @@ export const subcommands: readonly Subcommand[] = [
 		meanings: {
 			from: 'where the period begins; by default it is a week long',
 			to: 'where it ends; by default, now',
-			timezone: "the zone of Slurm's times, such as Europe/Berlin",
+			timezone: liveZone,
 		},
 		load: () => import('./capture.js'),
 	},
@@ -137,7 +138,7 @@ export const subcommands: readonly Subcommand[] = [
 		meanings: {
 			from: 'how far back the history goes; an hour by default',
 			json: 'print the pending jobs as JSON',
-			timezone: "the zone of Slurm's times, such as Europe/Berlin",
+			timezone: liveZone,
 		},
 		load: () => import('./attach.js'),
 	},

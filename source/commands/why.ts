@@ -4,9 +4,8 @@ import {longestWaits} from '../analysis/why/longest.js';
 import {suggest} from '../analysis/why/suggest.js';
 import {longestLines, suggestionLines, waitLines} from '../analysis/why/text.js';
 import {explainWait} from '../analysis/why/wait.js';
-import {parseTime} from '../model/clock.js';
+import {momentOf} from '../formats/moment.js';
 import {InputError} from '../model/errors.js';
-import {quoted} from '../model/text.js';
 import {finish} from '../model/work.js';
 import {allJobs} from '../model/workload.js';
 import {loadInput} from './input.js';
@@ -25,9 +24,7 @@ export default async function why(call: Invocation): Promise<number> {
 	}
 	const jobs = allJobs(workload);
 	const job = lastOfJobs(jobs, spelling);
-	const at = atText === undefined ? undefined : parseTime(atText, workload.calendar, jobs.submit[job]);
-	if (atText !== undefined && at === undefined)
-		throw new InputError(`--at must be a time such as 600, 2h or "day 2 09:00", not ${quoted(atText)}`);
+	const at = atText === undefined ? undefined : momentOf('--at', atText, workload, jobs.submit[job]);
 	const wait = finish(explainWait(workload, job, {at}));
 	if (json) await printJson(waitJson(wait, finish(suggest(wait))));
 	else {

@@ -7,7 +7,7 @@ import {quoted} from '../model/text.js';
 import {plural} from '../model/units.js';
 import type {Origin} from '../report/page.js';
 import type {Invocation} from './invocation.js';
-import {writeOutput} from './output.js';
+import {say, writeOutput} from './output.js';
 import {pageCommand} from './shell-command.js';
 
 export const isPagePath = (path?: string): boolean => /\.html?$/i.test(path ?? '');
@@ -36,4 +36,5 @@ export async function writePage(
 	const paths = [...call.args, ...(call.flags.cluster ?? []), ...more];
 	const inputs = [...(call.args.length === 0 ? ['the bundled demo'] : []), ...paths.map(describeInput)];
 	await writeOutput(path, [draw({command: pageCommand(name, call), inputs, version: manifest.version})], ...paths);
+	if (path !== '-') say(`Wrote ${path}.`);
 }

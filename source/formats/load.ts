@@ -2,6 +2,7 @@ import {InputError} from '../model/errors.js';
 import {asChosen, fitToPolicy} from '../model/record.js';
 import type {Workload} from '../model/workload.js';
 import type {ClusterFiles} from './cluster/files.js';
+import {withRealHosts} from './inferred.js';
 import type {Progress} from './open-input.js';
 import {type Overrides, override} from './override.js';
 import {poolHosts} from './pool.js';
@@ -98,7 +99,12 @@ async function wholeOf(input: ReadInput, assignments?: readonly string[]): Promi
 		? /=\s*recorded\s*$/.test(policy)
 		: (spec.policy ?? asChosen(input.workload).site.policy) === 'recorded';
 	const windowed = withWindow(asChosen(input.workload), spec.from, spec.to);
-	const whole = withChangedJobs(await onCluster(windowed, withPool(input.files, spec), spec, follows), spec);
+	const files = withPool(input.files, spec);
+	const placed = await onCluster(windowed, files, spec, follows);
+	const whole = withChangedJobs(
+		(files.slurm?.site.hosts ?? files.settings?.hosts) ? withRealHosts(placed) : placed,
+		spec,
+	);
 	if (spec.policy === asked.policy) return whole;
 	const note = `Simulated under ${spec.policy}, since the log's own starts are not those of the changed jobs.`;
 	return {...whole, notes: [...whole.notes, note]};

@@ -1,7 +1,9 @@
 import {closeSync, fstatSync, openSync, readSync} from 'node:fs';
 import {activity} from '../model/activity.js';
 import {InputError} from '../model/errors.js';
+import {quoted} from '../model/text.js';
 import {fileError} from './file-errors.js';
+import {lineBreak} from './lines.js';
 import type {Chunks} from './reader.js';
 
 const CHUNK_BYTES = 256 * 1024;
@@ -150,3 +152,6 @@ export async function withInput<T>(
 		if (descriptor !== 0) closeSync(descriptor);
 	}
 }
+
+/** An input's first line, for a message. */
+export const quotedStart = (head: string) => quoted(head.trimStart().split(lineBreak, 1)[0]);

@@ -4,7 +4,7 @@ import {didYouMean} from '../model/nearest.js';
 import {quoted} from '../model/text.js';
 import type {Workload} from '../model/workload.js';
 import {formats} from './formats.js';
-import {type OpenInput, type Progress, withInput} from './open-input.js';
+import {type OpenInput, type Progress, quotedStart, withInput} from './open-input.js';
 import type {Input} from './reader.js';
 
 export interface ReadOptions extends Pick<Input, 'columns' | 'timeZone'> {
@@ -20,13 +20,12 @@ export async function readWorkload(path: string, options: ReadOptions = {}): Pro
 	const forced = formats.find(format => format.name === (options.format ?? (options.columns && 'sacct')));
 	if (options.format !== undefined && !forced) {
 		const hint = didYouMean(options.format, names);
-		throw new InputError(`unknown format ${quoted(options.format)}: expected ${names.join(' or ')}${hint}`);
+		throw new InputError(`unknown format ${quoted(options.format)}: expected one of ${names.join(', ')}${hint}`);
 	}
 	async function read({head, ...input}: OpenInput): Promise<Workload> {
 		const format = forced ?? formats.find(({recognises}) => recognises(head));
 		if (!format) {
-			const start = quoted(head.trimStart().split(/[\r\n]/, 1)[0]);
-			throw new InputError(`not a known format (${names.join(', ')}): it starts with ${start}`, {line: 1});
+			throw new InputError(`not a known format (${names.join(', ')}): it starts with ${quotedStart(head)}`, {line: 1});
 		}
 		return {
 			name: basename(input.file),

@@ -6,10 +6,8 @@ import {quoted} from '../model/text.js';
 import {formatCount, MAX_SECONDS, plural} from '../model/units.js';
 import type {Calendar} from '../model/workload.js';
 import {poolHosts} from './pool.js';
-import {isTimeZone} from './time-zone.js';
+import {EARLIEST_UNIX_TIME, isTimeZone} from './time-zone.js';
 
-/** No log waits 15 years for its first job, so a later first submit is a Unix time. */
-const EARLIEST_UNIX_TIME = 5e8;
 const largest = {maxprocs: MAX_TASKS, maxnodes: MAX_HOSTS, unixstarttime: MAX_SECONDS};
 
 /** What an SWF log's comments say about its machine and its clock. */

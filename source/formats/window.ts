@@ -1,23 +1,27 @@
-import {parseTime} from '../model/clock.js';
+import {formatTime} from '../model/clock.js';
 import {InputError} from '../model/errors.js';
-import {quoted} from '../model/text.js';
 import {MAX_SECONDS} from '../model/units.js';
 import type {Workload} from '../model/workload.js';
+import {momentOf} from './moment.js';
+
+/** Waits of 0s would otherwise pass for good news. */
+function emptyWindowNotes({jobs: {submit}, calendar}: Workload, from: number, to: number): string[] {
+	if (submit.some(time => time >= from && time < to)) return [];
+	const [opens, closes, first, last] = [from, to, submit[0], submit[submit.length - 1]].map(time =>
+		formatTime(time, calendar),
+	);
+	const span = to === MAX_SECONDS ? `from ${opens} on` : `from ${opens} to ${closes}`;
+	return [`No job was submitted ${span}; the first came at ${first} and the last at ${last}.`];
+}
 
 /** The workload with `--from` and `--to` in place of the window that its reader found. */
 export function withWindow(workload: Workload, fromText?: string, toText?: string): Workload {
 	if (fromText === undefined && toText === undefined) return workload;
-	const {calendar, jobs, window} = workload;
-	const timeOf = (flag: string, text: string | undefined, otherwise: number) => {
-		const time = text === undefined ? otherwise : parseTime(text, calendar, jobs.submit[0]);
-		if (time !== undefined) return time;
-		throw new InputError(
-			`--${flag} must be a time such as ${calendar ? '2025-03-01 or "2025-03-01 09:00"' : '600, 2h or "day 2 09:00"'}, not ${quoted(text as string)}`,
-		);
-	};
-	const from = timeOf('from', fromText, window?.from ?? jobs.submit[0]);
-	const to = timeOf('to', toText, window && window.to > from ? window.to : MAX_SECONDS);
+	const {jobs, window, notes} = workload;
+	const from = fromText === undefined ? (window?.from ?? jobs.submit[0]) : momentOf('--from', fromText, workload);
+	const ownEnd = window && window.to > from ? window.to : MAX_SECONDS;
+	const to = toText === undefined ? ownEnd : momentOf('--to', toText, workload);
 	if (to <= from)
 		throw new InputError(`--to must be later than ${fromText === undefined ? 'the beginning of the log' : '--from'}`);
-	return {...workload, window: {from, to}};
+	return {...workload, window: {from, to}, notes: [...notes, ...emptyWindowNotes(workload, from, to)]};
 }

@@ -1,6 +1,7 @@
 import {withLoad} from '../model/arrivals.js';
 import {InputError} from '../model/errors.js';
 import {MAX_TASKS} from '../model/job-builder.js';
+import {didYouMean} from '../model/nearest.js';
 import {quoted} from '../model/text.js';
 import {formatCount} from '../model/units.js';
 import type {Workload} from '../model/workload.js';
@@ -24,10 +25,14 @@ export function parseLoad(text: string, name: string): number {
 	throw new InputError(`${name} must be a factor from ${LEAST_LOAD} to ${MOST_LOAD}, such as 1.2, not ${quoted(text)}`);
 }
 
-export function parseSlots(text: string, name: string): number {
-	if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_TASKS) return Number(text);
-	throw new InputError(`${name} must be a whole number from 1 to ${formatCount(MAX_TASKS)}, not ${quoted(text)}`);
+/** As typed, or as this program prints it: `1024` or `1,024`. */
+export function parseWholeNumber(text: string, name: string, least: number, most: number): number {
+	const value = /^(\d+|\d{1,3}(,\d{3})+)$/.test(text) ? Number(text.replaceAll(',', '')) : Number.NaN;
+	if (value >= least && value <= most) return value;
+	throw new InputError(`${name} must be a whole number from ${least} to ${formatCount(most)}, not ${quoted(text)}`);
 }
+
+export const parseSlots = (text: string, name: string) => parseWholeNumber(text, name, 1, MAX_TASKS);
 
 function parseSwitch(text: string, name: string): boolean {
 	if (/^(true|false)$/i.test(text)) return text.toLowerCase() === 'true';
@@ -41,7 +46,11 @@ export function takeWorkloadSettings(assignments: readonly string[]): WorkloadSe
 	const own: Record<string, unknown> = {};
 	const settings = assignments.filter(assignment => {
 		const [, key = '', value] = /^\s*(\w+)\s*=(.*)$/s.exec(assignment) ?? [];
-		if (!Object.hasOwn(parsers, key)) return true;
+		if (!Object.hasOwn(parsers, key)) {
+			const hint = didYouMean(key, Object.keys(parsers));
+			if (hint) throw new InputError(`cannot set ${quoted(assignment)}: unknown key ${quoted(key)}${hint}`);
+			return true;
+		}
 		own[key] = parsers[key as keyof typeof parsers](value.trim(), key);
 		return false;
 	});

@@ -1,5 +1,4 @@
 import {withSlurmCluster} from '../formats/cluster/overlay.js';
-import {clusterReaderFor} from '../formats/cluster/readers.js';
 import {readSlurmCluster, type SlurmCluster} from '../formats/cluster/slurm-cluster.js';
 import type {Reading} from '../formats/reader.js';
 import {InputError} from '../model/errors.js';
@@ -132,7 +131,7 @@ export class Survey {
 			for (const {name} of due.filter(query => query.isOptional)) this.texts.set(name, await this.ask(name, period));
 		});
 		const texts = [...this.texts].map(([name, text]) => ({file: `Slurm's ${name}`, text}));
-		this.cluster = readSlurmCluster(texts.filter(({text}) => clusterReaderFor(text)));
+		this.cluster = readSlurmCluster(texts);
 	}
 
 	/** Until sacct answers, the time that it is asked about keeps growing, so nothing is lost. */

@@ -35,3 +35,22 @@ test('a closed pipe ends it quietly', async () => {
 	const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
 	expect([status, stderr]).toEqual([0, '']);
 });
+
+const dump = 'fixtures/slurm/mixed/sacct-x.txt';
+
+test('why --at counts from the first job of a dump', () => {
+	expect(xceSim(['why', dump, '6', '--at', '1m']).stdout).toContain('At 10:34:19 its reason was');
+});
+
+test('a sweep warns if all its rows only follow the log', () => {
+	const sweep = (...more) => xceSim(['sweep', dump, '--vary', 'interval=1,2', ...more]).stderr;
+	expect(sweep()).toContain("warning: every row follows the log's own starts");
+	expect(sweep('--policy', 'easy')).toBe('');
+});
+
+test('a comparison has the notes of both sides', () => {
+	const {stdout} = xceSim(['compare', dump, '--with-cluster', 'fixtures/slurm/mixed/slurm.conf', '--repeat', '0']);
+	expect(stdout).toMatch(
+		/^Note on the base: The cluster is inferred.*\nNote on the other: Slurm settings that are not/m,
+	);
+});

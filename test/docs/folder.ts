@@ -37,6 +37,7 @@ const files = {
 	'accounts.txt': slurm('sacctmgr-assoc.txt'),
 	'qos.txt': slurm('sacctmgr-qos.txt'),
 	'events.txt': slurm('sacctmgr-event.txt'),
+	'reservations.txt': slurm('scontrol-reservation.txt'),
 	'lsb.events.2': firstEvent,
 	'lsb.events.1': laterEvents.slice(0, 2).join(''),
 	'lsb.events': laterEvents.slice(2).join(''),

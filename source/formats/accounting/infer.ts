@@ -5,6 +5,7 @@ import type {HostGroup, Site} from '../../model/site.js';
 import {isSized, plural} from '../../model/units.js';
 import {parseRequest} from '../../request/request.js';
 import type {Expression, Usage} from '../../request/syntax.js';
+import {INFERRED_ADVICE} from '../inferred.js';
 import {poolHosts} from '../pool.js';
 import type {NodeLists} from './node-lists.js';
 import {Peaks, sweepRecord} from './peaks.js';
@@ -17,7 +18,6 @@ export interface Inferred {
 	readonly note: string;
 }
 
-const ADVICE = 'Give the real one with --cluster.';
 const MOST_MEGABYTES = 2 ** 32;
 
 function inferPool(jobs: JobTable): Inferred {
@@ -28,7 +28,7 @@ function inferPool(jobs: JobTable): Inferred {
 	return {
 		site: {hosts: poolHosts(slots), shared: {}, queues: []},
 		profiles: jobs.profiles.map(profile => ({...profile, request: '', exclusive: false, minHosts: 0, maxHosts: 0})),
-		note: `The log names no hosts, so the cluster is inferred: one pool of at least ${plural(slots, 'slot')}, the most seen in use or asked for. ${ADVICE}`,
+		note: `The log names no hosts, so the cluster is inferred: one pool of at least ${plural(slots, 'slot')}, the most seen in use or asked for. ${INFERRED_ADVICE}`,
 	};
 }
 
@@ -190,6 +190,6 @@ export function inferCluster(jobs: JobTable, lists: NodeLists, licences: Readonl
 			const minHosts = widest.has(at) ? Math.min(profile.minHosts, hosts.length) : profile.minHosts;
 			return request === profile.request && minHosts === profile.minHosts ? profile : {...profile, request, minHosts};
 		}),
-		note: `The cluster is inferred from the log: at least ${plural(total, 'slot')} on ${plural(hosts.length, 'host')}, each at the most seen in use. Memory, features and licences never block. ${ADVICE}`,
+		note: `The cluster is inferred from the log: at least ${plural(total, 'slot')} on ${plural(hosts.length, 'host')}, each at the most seen in use. Memory, features and licences never block. ${INFERRED_ADVICE}`,
 	};
 }

@@ -17,12 +17,14 @@ export interface Field {
 	readonly place: Place;
 }
 
+const MAX_WEIGHT = 9_999_999_999;
 const nothing = /^(|\(null\)|n\/a|none|unknown|unlimited|infinite|-1)$/i;
 
-function wholeNumber(text: string): number | undefined {
-	if (!/^\d+$/.test(text)) return undefined;
-	if (Number(text) > MAX_TASKS) throw pastLimit(text, formatCount(MAX_TASKS));
-	return Number(text);
+/** A spreadsheet may save 1 as `1.00` or `1E+00`. */
+function wholeNumber(text: string, most: number): number | undefined {
+	if (!/^\d+(\.\d+)?(e\+?\d+)?$/i.test(text)) return undefined;
+	if (Number(text) > most) throw pastLimit(text, formatCount(most));
+	return Number.isInteger(Number(text)) ? Number(text) : undefined;
 }
 
 /** A node, a partition, a row of a table or the settings: fields by name, in any case, each with where it was read. */
@@ -81,12 +83,12 @@ export class Entry {
 	}
 
 	count(name: string): number | undefined {
-		return this.read(name, 'a whole number', wholeNumber);
+		return this.read(name, 'a whole number', text => wholeNumber(text, MAX_TASKS));
 	}
 
 	/** Weights and priorities are unsigned 32-bit numbers, more than a count may be. */
 	weight(name: string): number | undefined {
-		return this.read(name, 'a whole number', text => (/^\d{1,10}$/.test(text) ? Number(text) : undefined));
+		return this.read(name, 'a whole number', text => wholeNumber(text, MAX_WEIGHT));
 	}
 
 	size(name: string): number | undefined {

@@ -1,4 +1,3 @@
-import {InputError} from '../../model/errors.js';
 import {quoted} from '../../model/text.js';
 import {type ClusterText, Entry, type Kind} from './entry.js';
 import {clusterReaderFor, clusterReaders} from './readers.js';
@@ -16,15 +15,7 @@ export class Facts {
 		texts: readonly ClusterText[],
 		readonly timeZone: string,
 	) {
-		const readers = texts.map(({file, text}) => {
-			const reader = clusterReaderFor(text);
-			if (reader || text.trim() === '') return reader;
-			const start = quoted(text.trimStart().split(/[\r\n]/, 1)[0]);
-			throw new InputError(`not slurm.conf, or what scontrol or sacctmgr shows: it starts with ${start}`, {
-				file,
-				line: 1,
-			});
-		});
+		const readers = texts.map(({text}) => clusterReaderFor(text));
 		this.entries = clusterReaders
 			.toReversed()
 			.flatMap(reader => texts.flatMap((text, index) => (readers[index] === reader ? reader.read(text) : [])));

@@ -1,6 +1,9 @@
+import {InputError} from '../../model/errors.js';
 import type {Site} from '../../model/site.js';
-import {withInput} from '../open-input.js';
+import {quotedStart, withInput} from '../open-input.js';
+import {slurmJson} from '../slurm/json.js';
 import {wholeText} from '../text-file.js';
+import {yaml} from '../yaml.js';
 import type {ClusterText} from './entry.js';
 import {clusterReaderFor} from './readers.js';
 import {readSlurmCluster, type SlurmCluster} from './slurm-cluster.js';
@@ -11,13 +14,21 @@ export interface ClusterFiles {
 	readonly settings?: Partial<Site>;
 }
 
+function requireScenario(head: string): void {
+	const body = head.replace(/^[ \t]*#.*/gm, '');
+	if (body.trim() === '' || (yaml.recognises(body) && !slurmJson.recognises(body))) return;
+	const kinds = 'slurm.conf, a scenario, or the text of scontrol show or sacctmgr -P show';
+	throw new InputError(`--cluster takes ${kinds}; this starts with ${quotedStart(head)}`, {line: 1});
+}
+
 /** Reads what `--cluster` names. Each file is told from its content. */
 export async function readClusterFiles(paths: readonly string[], timeZone?: string): Promise<ClusterFiles> {
 	const [ofSlurm, scenarios]: ClusterText[][] = [[], []];
 	for (const path of paths) {
 		await withInput(path, async ({file, head, chunks}) => {
-			const text = await wholeText(chunks, 'a cluster file');
-			(clusterReaderFor(head) ? ofSlurm : scenarios).push({file, text});
+			const isOfSlurm = clusterReaderFor(head) !== undefined;
+			if (!isOfSlurm) requireScenario(head);
+			(isOfSlurm ? ofSlurm : scenarios).push({file, text: await wholeText(chunks, 'a cluster file')});
 		});
 	}
 	const slurm = ofSlurm.length > 0 ? readSlurmCluster(ofSlurm, timeZone) : undefined;

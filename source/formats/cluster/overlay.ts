@@ -137,6 +137,5 @@ export function withSlurmCluster(
 		jobs,
 		changes,
 		notes: [...new Set(notes)],
-		isClusterInferred: isClusterInferred && !given.hosts,
 	};
 }

@@ -8,6 +8,8 @@ import type {Facts} from './facts.js';
 import type {Nodes} from './nodes.js';
 import {tresOf} from './resources.js';
 
+const WITH_NODES = 'sacctmgr -P show reservation start=DATE format=Name,TRES,TimeStart,TimeEnd,NodeName,Flags';
+
 /** Those who may use a reservation; a name after a minus is one who may not. */
 function admitted(facts: Facts, reservation: Entry, key: string): string[] {
 	const names = reservation.list(key);
@@ -50,9 +52,9 @@ export function windowsOf(facts: Facts, nodes: Nodes, totalSlots: number): Windo
 		};
 		return [{...window, ...(users.length > 0 && {users}), ...(accounts.length > 0 && {accounts})}];
 	});
-	if (unplaced.size > 0)
-		facts.notes.push(
-			`Left out ${plural(unplaced.size, 'reservation')} whose nodes no file names, such as ${quoted([...unplaced][0])}.`,
-		);
+	if (unplaced.size > 0) {
+		const which = `${plural(unplaced.size, 'reservation')} (${unplaced.size > 1 ? 'such as ' : ''}${quoted([...unplaced][0])})`;
+		facts.notes.push(`Left out ${which} whose nodes no file names: "${WITH_NODES}" does.`);
+	}
 	return windows;
 }

@@ -34,7 +34,8 @@ function headerOf(lines: readonly string[]) {
 		const delimiter = /[|,;\t]/.exec(line)?.[0];
 		const headings = line.split(delimiter ?? /\s+/).map(heading => heading.replaceAll('"', '').trim());
 		const columns = headings.map(columnName);
-		if (columns.some(column => /^job(id|name)|^submit$/.test(column))) return undefined;
+		// sacct's and sshare's tables have accounts too.
+		if (columns.some(column => /^job(id|name)|^submit$|^rawshares$/.test(column))) return undefined;
 		const table = tables.find(([, name, other]) => columns.includes(name) && columns.some(each => other.test(each)));
 		if (table && (delimiter || /^[- ]+$/.test(lines[index + 1] ?? '')))
 			return {line: index + 1, delimiter, headings, columns, table};
@@ -52,7 +53,7 @@ export const sacctmgr: ClusterReader = {
 		if (!delimiter) throw new InputError('sacctmgr cuts values short in this layout: run it with -P', {file, line});
 		return lines.slice(line).flatMap((row, index) => {
 			const place = {file, line: line + index + 1};
-			if (/^[\s|,;"]*$/.test(row) || (!row.includes(delimiter) && /[$#%>]( |$)/.test(row))) return [];
+			if (/^[\s|,;"]*$|^```/.test(row) || (!row.includes(delimiter) && /[$#%>]( |$)/.test(row))) return [];
 			const cells = delimiter === '|' && !row.startsWith('"') ? row.split('|') : spreadsheetCells(row, delimiter);
 			// Only a reason is free text, so any delimiters too many are its own.
 			const reason = columns.indexOf('reason');

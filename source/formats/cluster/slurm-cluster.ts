@@ -24,7 +24,10 @@ export interface SlurmCluster {
 	readonly notes: readonly string[];
 }
 
-/** Reads slurm.conf and the output of scontrol and sacctmgr, in any order. `timeZone` is that of the times in them. */
+/**
+ * Reads slurm.conf and the output of scontrol and sacctmgr, in any order, and passes over any other text.
+ * `timeZone` is that of the times in them.
+ */
 export function readSlurmCluster(texts: readonly ClusterText[], timeZone = 'UTC'): SlurmCluster {
 	const facts = new Facts(texts, timeZone);
 	const nodes = new Nodes(facts);

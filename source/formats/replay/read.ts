@@ -17,6 +17,9 @@ import {JobReader, rangesOf, withRows} from './read-jobs.js';
 import {momentIn, RecordedRounds} from './read-rounds.js';
 import {REPLAY_FORMAT, REPLAY_VERSION} from './version.js';
 
+/** Blank, a comment, or the fence round a block that was pasted from a ticket. */
+const isAside = /^\s*(?:$|#|\/\/|```|~~~)/;
+
 function countsOf(value: unknown = {}, key: string): Record<string, number> {
 	return Object.fromEntries(Object.entries(fieldsOf(value, key)).map(([cause, count]) => [cause, wholeOf(count, key)]));
 }
@@ -102,7 +105,7 @@ class ReplayParser {
 
 	readLine(text: string): void {
 		this.line++;
-		if (text.trim() === '') return;
+		if (isAside.test(text)) return;
 		if (this.brokenLine) this.refuseBrokenLine();
 		let value: unknown;
 		try {
@@ -156,7 +159,9 @@ class ReplayParser {
 	}
 
 	private refuseBrokenLine(): never {
-		throw new InputError('this line is damaged: it is not JSON', {line: this.brokenLine});
+		throw new InputError('this line is damaged: it is not JSON, which each line of a recording must be', {
+			line: this.brokenLine,
+		});
 	}
 }
 

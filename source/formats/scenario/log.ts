@@ -1,6 +1,7 @@
 import type * as z from 'zod';
 import {MAX_SECONDS} from '../../model/units.js';
 import type {Workload} from '../../model/workload.js';
+import {withRealHosts} from '../inferred.js';
 import {isTimeZone} from '../time-zone.js';
 import {dictionary, duration, flag, hostList, list, mapping, scalar, text, whole} from './values.js';
 
@@ -38,12 +39,12 @@ type About = Pick<Workload, 'calendar' | 'window' | 'isClusterInferred' | 'skipp
 
 export function aboutLog(log: LogEntry = {}): About {
 	const {epoch, timeZone, from, to, inferred, skipped = {}, adjusted = {}, notes = []} = log;
-	return {
+	const about = {
 		...((epoch ?? timeZone) !== undefined && {calendar: {epoch: epoch ?? 0, timeZone: timeZone ?? 'UTC'}}),
 		...((from ?? to) !== undefined && {window: {from: from ?? 0, to: to ?? Infinity}}),
-		...(inferred && {isClusterInferred: true}),
 		skipped,
 		adjusted,
 		notes,
 	};
+	return inferred ? {...about, isClusterInferred: true} : withRealHosts(about);
 }

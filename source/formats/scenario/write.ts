@@ -129,7 +129,7 @@ function logLines(workload: Workload): string[] {
 function* linesOf(workload: Workload): Generator<string> {
 	const {site, jobs, changes} = workload;
 	if (workload.isClusterInferred)
-		yield '# The hosts are inferred from the log, and have at least this much. Correct them, then remove "inferred" and its note.';
+		yield '# The hosts are inferred from the log, and have at least this much. Correct them, then remove "inferred".';
 	yield* block(site);
 	yield* logLines(workload);
 	const events = changes.flatMap(({at, change}) => {
