@@ -5,11 +5,11 @@ import type {Order} from '../scheduler/order/order.js';
 import {RuleScorer} from '../scheduler/order/scorer.js';
 import type {JobQueue} from '../scheduler/queue/job-queue.js';
 
-/** Six significant digits at most, and all of a whole part. */
-export function formatScore(score: number): string {
+/** So many significant digits at most, and all of a whole part. */
+export function formatScore(score: number, digits = 6): string {
 	if (!Number.isFinite(score)) return score > 0 ? '∞' : '-∞';
 	if (Math.abs(score) >= 1e15) return score.toExponential(3);
-	const rounded = Math.abs(score) >= 1e5 ? Math.round(score) : Number(score.toPrecision(6));
+	const rounded = Math.abs(score) >= 10 ** (digits - 1) ? Math.round(score) : Number(score.toPrecision(digits));
 	return formatCount(rounded);
 }
 
@@ -34,7 +34,7 @@ export function priorityOf(order: Order, job: number): Breakdown | undefined {
 	if (!(scorer instanceof MultifactorScorer)) return undefined;
 	const parts = scorer.terms.map(({name, weight, factor}) => ({
 		name,
-		value: `${formatScore(weight * factor(job))} (${formatScore(weight)} × ${formatScore(factor(job))})`,
+		value: `${formatScore(weight * factor(job), 3)} (${formatScore(weight)} × ${formatScore(factor(job), 3)})`,
 	}));
 	return {total: formatScore(scorer.score(job)), parts};
 }

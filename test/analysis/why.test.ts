@@ -138,6 +138,20 @@ describe('the record', () => {
 	test('promises no start in a suggestion', async () =>
 		expect(finish(suggest(waitOf(await open(log(4, rows)), '2')))).toMatchObject([{change: {tasks: 1}, fittedAt: 10}]));
 
+	test('suggests nothing that fits only once the job has room as it is', async () => {
+		const wait = waitOf(
+			await open(
+				log(4, [
+					[1, 0, 0, 100, 4],
+					[2, 10, 500, 50, 4],
+				]),
+			),
+			'2',
+		);
+		expect(timeline(wait).map(stretch => stretch[2])).toEqual(['NO_RESOURCE', 'UNEXPLAINED']);
+		expect(finish(suggest(wait))).toEqual([]);
+	});
+
 	test('leaves out, and counts, a job with no start', async () =>
 		expect(replay(await open(log(4, [...rows, [4, 30, -1, 10, 1]]))).summary).toMatchObject({
 			jobs: 3,

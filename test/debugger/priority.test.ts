@@ -37,13 +37,13 @@ test('info job and trace break a priority into its factors', async () => {
 	const {say} = await open(scenario);
 	expect(say('until 10m', 'info job 3')).toContain(`
   Computed priority: 2,895
-    age: 145 (900 × 0.161111)
+    age: 145 (900 × 0.161)
     fairshare: 2,500 (10,000 × 0.25)
     size: 250 (500 × 0.5)
   Ahead on fairshare: 4 jobs: 2 4[1-3]
   Ahead on size: 1 job: 5
 `);
-	expect(say('trace 3')).toContain('priority 2,895  age 145 (900 × 0.161111)  fairshare 2,500');
+	expect(say('trace 3')).toContain('priority 2,895  age 145 (900 × 0.161)  fairshare 2,500');
 });
 
 test('a job falls behind once its user has used more than another', async () => {

@@ -132,9 +132,11 @@ function* otherQueues(wait: Wait): Work<Suggestion[]> {
 export function* suggest(wait: Wait): Work<Suggestion[]> {
 	if (wait.start === wait.submit) return [];
 	const suggestions: Suggestion[] = [];
-	const halfway = (wait.submit + wait.end) / 2;
+	// On the record, asking for less is no help from when the job had room as it was.
+	const hadRoom = wait.stretches.find(({reason}) => reason === 'UNEXPLAINED')?.from ?? wait.end;
+	const halfway = (wait.submit + hadRoom) / 2;
 	for (const gauge of wait.gauges) {
-		const least = wait.isRecorded ? yield* fromReading(wait, gauge, wait.end - 1) : yield* tune(wait, gauge);
+		const least = wait.isRecorded ? yield* fromReading(wait, gauge, hadRoom - 1) : yield* tune(wait, gauge);
 		if (!least) continue;
 		const further = timeOf(least) > halfway ? yield* fromReading(wait, gauge, halfway) : undefined;
 		suggestions.push(further && timeOf(further) < timeOf(least) ? {...least, further} : least);
