@@ -1,10 +1,10 @@
 import {Box, useInput, useWindowSize} from 'ink';
 import {useLayoutEffect, useSyncExternalStore} from 'react';
-import {clamp} from '../debugger/views/clamp.js';
 import type {Controller} from './controller.js';
 import {percent, progressBar} from './draw/charts.js';
 import {clip, type Line} from './draw/line.js';
-import {centred, inside, notice, TextPane} from './draw/pane.js';
+import {centred, notice} from './draw/notice.js';
+import {inside, TextPane} from './draw/pane.js';
 import {type Area, Rows} from './draw/rows.js';
 import {keysOf} from './input/keys.js';
 import {type Layout, smallest} from './layout.js';
@@ -14,15 +14,15 @@ import {helpLines} from './panes/help.js';
 import {HostsPane} from './panes/hosts.js';
 import {JobPane} from './panes/job.js';
 import {PendingPane} from './panes/pending.js';
-import {PlanPane} from './panes/plan.js';
 import {RoundsPane} from './panes/rounds.js';
-import {focusOf, type ScreenState} from './screen-state.js';
+import {focusOf, type ScreenState, sheetViewOf} from './screen-state.js';
 import type {Snapshot} from './worker/protocol.js';
 
 function Panes({state, snapshot, layout}: {state: ScreenState; snapshot: Snapshot; layout: Layout}) {
-	const {hosts, pending, rounds, job, plan, table, output, help} = layout.panes;
+	const {hosts, pending, rounds, job, sheet, output, help} = layout.panes;
 	const {status} = snapshot;
 	const focus = focusOf(state);
+	const sheetView = sheetViewOf(state);
 	const stage = status.complete ? 'complete' : status.round > 0 ? 'under way' : 'before';
 	return (
 		<>
@@ -31,15 +31,14 @@ function Panes({state, snapshot, layout}: {state: ScreenState; snapshot: Snapsho
 			{pending && <PendingPane area={pending} focused={focus === 'pending'} view={snapshot.pending} stage={stage} />}
 			{rounds && <RoundsPane area={rounds} focused={focus === 'rounds'} view={snapshot.rounds} />}
 			{job && <JobPane area={job} focused={focus === 'job'} view={snapshot.job} steps={state.scroll.job} />}
-			{plan && snapshot.plan && <PlanPane area={plan} focused view={snapshot.plan} />}
-			{table && snapshot.table && (
+			{sheet && state.sheet && (
 				<TextPane
-					area={table}
+					area={sheet}
 					focused
-					title={state.table === 'limits' ? 'Limits' : 'Reservations'}
-					detail="live"
-					lines={snapshot.table.map((text): Line => [[clip(text, inside(table).width)]])}
-					first={clamp(state.scroll.table, snapshot.table.length - inside(table).height)}
+					title={state.sheet.title}
+					detail={sheetView?.detail}
+					lines={sheetView?.lines ?? []}
+					first={state.scroll.sheet}
 				/>
 			)}
 			{output && state.output && (

@@ -1,16 +1,16 @@
 import {isDeepStrictEqual} from 'node:util';
-import type {TableName} from '../debugger/policy-tables.js';
 import {clamp} from '../debugger/views/clamp.js';
 import type {Arrangement} from '../debugger/views/list/job-list.js';
-import type {Showing} from '../debugger/views/types.js';
 import {inside} from './draw/pane.js';
+import {DraftFilter} from './input/draft-filter.js';
 import {keyTable} from './input/key-table.js';
 import {Prompt, type PromptKind, type PromptState} from './input/prompt.js';
 import {type Layout, layoutOf, type PaneName, paneNames, type Size, smallest} from './layout.js';
 import {helpLines} from './panes/help.js';
 import {jobPage} from './panes/job.js';
 import {ROWS_ABOVE_JOBS} from './panes/pending.js';
-import {firstState, focusOf, outputOf, type ScreenState} from './screen-state.js';
+import {firstState, focusOf, outputOf, rowsWanted, type ScreenState, sheetViewOf} from './screen-state.js';
+import type {Sheet} from './sheets/sheet.js';
 import type {Engine} from './worker/connect.js';
 import type {Reply, Snapshot} from './worker/protocol.js';
 
@@ -20,7 +20,10 @@ export class Controller {
 	layout: Layout = layoutOf(smallest, 'pending', false, 0);
 	private readonly prompt = new Prompt();
 	private readonly listeners = new Set<() => void>();
-	private showing: Showing = {pending: 0, rounds: 0};
+	private showing: Parameters<Engine['setShowing']> = [{pending: 0, rounds: 0}];
+	private draftFilter?: DraftFilter;
+	/** The share of the replay that a jump under way is bound for. */
+	private jumpingTo?: {readonly share: number};
 	/** Keys typed while an answer that decides their meaning is on its way. */
 	private held?: string[];
 	/** The pane that `esc` goes back to. */
@@ -106,8 +109,7 @@ export class Controller {
 	}
 
 	focus(pane: PaneName): void {
-		if (focusOf(this.state) !== pane)
-			this.update({pane, help: false, output: undefined, plan: false, table: undefined});
+		if (focusOf(this.state) !== pane) this.update({pane, help: false, output: undefined, sheet: undefined});
 	}
 
 	/** Says whether the Job pane has a stretch or a change in that row. */
@@ -122,6 +124,15 @@ export class Controller {
 		this.travel(this.engine.seek(share));
 	}
 
+	/** Jumps made in haste add up, although each stops the one before. */
+	async jump(percent: number): Promise<void> {
+		const {jumpingTo: last, state} = this;
+		const target = {share: clamp((last?.share ?? state.snapshot?.status.progress ?? 0) + percent / 100, 1)};
+		this.jumpingTo = target;
+		await this.travel(last ? this.engine.seek(target.share) : `goto ${percent > 0 ? '+' : ''}${percent}%`);
+		if (this.jumpingTo === target) this.jumpingTo = undefined;
+	}
+
 	suspend(suspended: boolean): void {
 		this.update({suspended});
 	}
@@ -134,12 +145,14 @@ export class Controller {
 		const focus = focusOf(this.state);
 		const {width, height} = inside(this.layout.panes[focus] ?? this.layout.header);
 		const by = count * {row: 1, page: Math.max(1, height - 1), end: Number.POSITIVE_INFINITY}[unit];
-		if (focus === 'job' || focus === 'output' || focus === 'help' || focus === 'table') {
-			const {output, scroll, snapshot} = this.state;
-			const lines = focus === 'help' ? helpLines(width) : ((focus === 'table' ? snapshot?.table : output?.lines) ?? []);
+		const {output, scroll, sheet} = this.state;
+		if (focus === 'sheet' && sheet?.isPicture) this.engine.move('pending', by);
+		else if (focus === 'hosts' || focus === 'pending' || focus === 'rounds') this.engine.move(focus, by);
+		else {
+			const lines = focus === 'help' ? helpLines(width) : ((output ?? sheetViewOf(this.state))?.lines ?? []);
 			const last = focus === 'job' ? (this.jobPage?.lastStep ?? 0) : lines.length - height;
 			this.update({scroll: {...scroll, [focus]: clamp(clamp(scroll[focus], last) + by, last)}});
-		} else this.engine.move(focus === 'plan' ? 'pending' : focus, by);
+		}
 	}
 
 	async open(): Promise<void> {
@@ -167,15 +180,10 @@ export class Controller {
 		this.engine.arrange(how);
 	}
 
-	togglePlan(): void {
+	toggleSheet(sheet: Sheet): void {
+		const isInView = focusOf(this.state) === 'sheet' && this.state.sheet === sheet;
 		this.uncover();
-		this.update({plan: !this.state.plan});
-	}
-
-	toggleTable(name: TableName): void {
-		const isInView = focusOf(this.state) === 'table' && this.state.table === name;
-		this.uncover();
-		this.update({table: isInView ? undefined : name, plan: false, scroll: {...this.state.scroll, table: 0}});
+		this.update({sheet: isInView ? undefined : sheet, scroll: {...this.state.scroll, sheet: 0}});
 	}
 
 	toggleZoom(): void {
@@ -188,11 +196,10 @@ export class Controller {
 	}
 
 	leave(): void {
-		const {help, output, plan, table, pane, zoomed} = this.state;
+		const {help, output, sheet, pane, zoomed} = this.state;
 		if (help) this.update({help: false});
 		else if (output) this.update({output: undefined});
-		else if (plan) this.update({plan: false});
-		else if (table) this.update({table: undefined});
+		else if (sheet) this.update({sheet: undefined});
 		else {
 			if (!zoomed) this.engine.leave();
 			this.update({zoomed: false, message: undefined, pane: this.openedFrom ?? pane});
@@ -202,6 +209,8 @@ export class Controller {
 
 	openPrompt(kind: PromptKind): void {
 		if (kind === 'filter') this.focusList();
+		this.draftFilter =
+			kind === 'filter' ? new DraftFilter(this.engine, this.state.snapshot?.pending.filter) : undefined;
 		this.prompt.open(kind);
 		this.update({prompt: this.prompt.state, message: undefined});
 	}
@@ -236,7 +245,8 @@ export class Controller {
 		}
 		const line = this.prompt.press(key);
 		this.update({prompt: this.prompt.state, ...(line !== undefined && {output: undefined, help: false})});
-		if (line === undefined) return;
+		if (line === undefined) return this.draftFilter?.show(this.prompt.state?.text);
+		this.draftFilter?.drop();
 		if (kind === 'command') await this.run(line);
 		else this.tell(await this.engine.filter(line), `/${line}`);
 	}
@@ -258,17 +268,19 @@ export class Controller {
 	private update(change: Partial<ScreenState>): void {
 		const state = {...this.state, ...change};
 		this.state = state;
-		const layout = layoutOf(state.size, focusOf(state), state.zoomed, state.output?.lines.length ?? 0);
+		const layout = layoutOf(state.size, focusOf(state), state.zoomed, rowsWanted(state));
 		if (!isDeepStrictEqual(layout, this.layout)) this.layout = layout;
-		const {pending, rounds} = layout.panes;
-		const showing = {
-			pending: pending ? inside(pending).height - ROWS_ABOVE_JOBS : this.showing.pending,
-			rounds: rounds ? inside(rounds).height : this.showing.rounds,
-			hostCursor: focusOf(state) === 'hosts',
-			plan: state.plan,
-			table: state.table,
-		};
-		if (!isDeepStrictEqual(showing, this.showing)) this.engine.setShowing(showing);
+		const {pending, rounds, sheet} = layout.panes;
+		const [last] = this.showing;
+		const showing: Parameters<Engine['setShowing']> = [
+			{
+				pending: pending ? inside(pending).height - ROWS_ABOVE_JOBS : last.pending,
+				rounds: rounds ? inside(rounds).height : last.rounds,
+				hostCursor: focusOf(state) === 'hosts',
+			},
+			sheet && state.sheet && {key: state.sheet.key, width: inside(sheet).width, height: inside(sheet).height},
+		];
+		if (!isDeepStrictEqual(showing, this.showing)) this.engine.setShowing(...showing);
 		this.showing = showing;
 		for (const listener of this.listeners) listener();
 	}

@@ -1,7 +1,7 @@
-import type {TableName} from '../debugger/policy-tables.js';
-import {type Line, wrap} from './draw/line.js';
+import {type Line, wrapRow} from './draw/line.js';
 import type {PromptState} from './input/prompt.js';
 import {type Focus, type PaneName, type Size, smallest} from './layout.js';
+import type {Sheet} from './sheets/sheet.js';
 import type {Reply, Snapshot} from './worker/protocol.js';
 
 export interface ScreenState {
@@ -12,17 +12,16 @@ export interface ScreenState {
 	readonly pane: PaneName;
 	readonly zoomed: boolean;
 	readonly help: boolean;
-	readonly plan: boolean;
 	/** Whether the terminal reports the mouse, in place of selecting text with it. */
 	readonly mouse: boolean;
 	/** From Ctrl-Z until the shell gives the terminal back. */
 	readonly suspended: boolean;
-	readonly table?: TableName;
+	readonly sheet?: Sheet;
 	/** A command's answer: one short line beside the prompt, or else a pane. */
 	readonly message?: {readonly text: string; readonly failed: boolean};
 	readonly output?: {readonly title: string; readonly lines: readonly Line[]; readonly reply: Reply};
 	/** How far down each pane of text has been moved. */
-	readonly scroll: {readonly job: number; readonly output: number; readonly help: number; readonly table: number};
+	readonly scroll: {readonly job: number; readonly output: number; readonly help: number; readonly sheet: number};
 	readonly prompt?: PromptState;
 }
 
@@ -32,17 +31,26 @@ export const firstState: ScreenState = {
 	pane: 'pending',
 	zoomed: false,
 	help: false,
-	plan: false,
 	mouse: false,
 	suspended: false,
-	scroll: {job: 0, output: 0, help: 0, table: 0},
+	scroll: {job: 0, output: 0, help: 0, sheet: 0},
 };
 
-export function focusOf({help, output, plan, table, pane}: ScreenState): Focus {
-	return help ? 'help' : output ? 'output' : plan ? 'plan' : table ? 'table' : pane;
+export function focusOf({help, output, sheet, pane}: ScreenState): Focus {
+	return help ? 'help' : output ? 'output' : sheet ? 'sheet' : pane;
+}
+
+/** How many rows the overlay in focus wants. */
+export function rowsWanted({help, output, sheet}: ScreenState): number {
+	return help ? Infinity : (output?.lines.length ?? (sheet?.isPicture ? Infinity : 0));
+}
+
+/** Absent until the engine has looked. */
+export function sheetViewOf({sheet, snapshot}: ScreenState): Snapshot['sheet'] {
+	return snapshot?.sheet?.key === sheet?.key ? snapshot?.sheet : undefined;
 }
 
 export function outputOf(title: string, reply: Reply, {width}: Size): ScreenState['output'] {
-	const rows = reply.lines.flatMap(text => wrap(text, width - 4, 2));
+	const rows = reply.lines.flatMap(text => wrapRow(text, width - 4));
 	return {title, reply, lines: rows.map((row): Line => [[row, reply.failed ? 'bad' : 'plain']])};
 }

@@ -35,7 +35,9 @@ function hostCountText({minHosts, maxHosts}: JobProfile): string {
 	return taskRange(Math.max(1, minHosts), maxHosts);
 }
 
-export function reportJob(timeline: Timeline, job: number): JobReport {
+const boundsText = (min: number, max: number) => `min = ${min}, max = ${max}`;
+
+export function reportJob(timeline: Timeline, job: number, tasksText = boundsText): JobReport {
 	const {engine, outcomes} = timeline;
 	const {jobs, cluster, scheduler} = engine.state;
 	const {calendar} = engine.workload;
@@ -58,12 +60,13 @@ export function reportJob(timeline: Timeline, job: number): JobReport {
 	const shownState = outcomes.stateName(job);
 	const facts: Fact[] = [
 		['Slurm says', state === 'PEND' ? liveReason(engine, job) : ''],
+		['Name', jobs.texts[jobs.title[job]]],
 		['User', user],
 		['Account', account],
 		['Queue', queue],
 		['QOS', qos],
 		['Priority', priority === 0 ? '' : String(priority)],
-		['Tasks', `min = ${min}, max = ${max}`],
+		['Tasks', tasksText(min, max)],
 		['Request', request],
 		['Host count', hostCountText(profile)],
 		['Exclusive', exclusive ? 'yes' : ''],

@@ -2,6 +2,7 @@ import {mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {afterAll, expect, onTestFinished, test} from 'vitest';
+import {sheets} from '../../source/dashboard/sheets/list.js';
 import {openTerminal} from '../support/terminal.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'xce-sim-'));
@@ -18,7 +19,7 @@ const blocked = file(
 hosts: [{name: "n[1-2]", slots: 4}]
 jobs:
   - {id: 1, user: ada, tasks: 8, runtime: 1h}
-  - {id: 2, user: bo, tasks: 8, runtime: 1h}
+  - {id: 2, name: relax, user: bo, tasks: 8, runtime: 1h}
   - {id: 3, user: chen, tasks: 2, array: "1-500", runtime: 1h}
   - {id: 4, user: dara, tasks: 9, runtime: 1h}
 `,
@@ -150,6 +151,41 @@ test('the mouse selects, opens, scrolls, presses hints and drags the timeline', 
 	await session.see(() => session.terminal.modes.mouseTrackingMode === 'drag');
 	session.type('q');
 	expect(await expectRestored(session, 0)).toEqual([]);
+});
+
+test('a filter acts as it is typed, a heading sorts, and hasty jumps add up', async () => {
+	const session = open([blocked], {columns: 160});
+	await session.see('Press space to play');
+	session.type('s/rela');
+	expect(await session.see('Pending · 1 · /rela')).toMatch(/▸2 +relax +bo/);
+	session.type('\u001b');
+	await session.see('Pending · 502 ');
+	session.type(click(placeOf(session, 'tasks  ')));
+	await session.see(/tasks↓.*\n.*▸4 /);
+	session.type(click(placeOf(session, 'tasks↓')));
+	await session.see(/tasks↑.*\n.*▸3\[/);
+	session.type(':goto 50%\r');
+	await session.see(/paused.* 50%/);
+	session.type(']]]]');
+	await session.see(/paused.* 7[01]%/);
+	session.close();
+});
+
+test('each sheet opens by its key, and keeps up with the replay', async () => {
+	const session = open([]);
+	await session.see('Press space to play');
+	session.type(':until 5h\r');
+	for (const {key, title} of sheets) {
+		session.type(key);
+		await session.see(`┏ ${title} · `);
+	}
+	session.type('i');
+	await session.see('Rounds');
+	session.type('i');
+	const [idle] = /\d+ of 3,616 slots idle, with \d+ jobs/.exec(await session.see('slots idle'));
+	session.type(']');
+	await session.see(screen => screen.includes('slots idle') && !screen.includes(idle));
+	session.close();
 });
 
 test('Ctrl-Z gives the shell its terminal, and fg redraws at the new size', async () => {

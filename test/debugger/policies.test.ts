@@ -3,6 +3,7 @@ import {expect, test} from 'vitest';
 import {verify} from '../../source/analysis/verify.js';
 import {paced} from '../../source/debugger/paced.js';
 import {HostState} from '../../source/debugger/views/host-state.js';
+import {planView} from '../../source/debugger/views/plan.js';
 import {Viewer} from '../../source/debugger/views/viewer.js';
 import {loadWorkload} from '../../source/formats/load.js';
 import {finish} from '../../source/model/work.js';
@@ -33,9 +34,9 @@ maintenance: [{name: disks, from: 100, to: 200}, {from: 900, to: 1000, hosts: n2
 jobs: [{id: 1, user: ada, tasks: 4, runtime: 150, limit: 150}]
 `;
 
-function viewerOf(debug, showing = {}) {
+function viewerOf(debug) {
 	const viewer = new Viewer(debug);
-	viewer.show({pending: 9, rounds: 20, ...showing});
+	viewer.show({pending: 9, rounds: 20});
 	return viewer;
 }
 
@@ -99,8 +100,7 @@ test('limits are listed, named in the queue and blamed for idle slots', async ()
 		'short - - 1h 0',
 	]);
 	expect(logLines(say('info idle'))[1]).toMatch(/^at a limit 10 .*: 2\[1\] \(ada\)$/);
-	const views = viewerOf(debug, {table: 'limits'}).look('paused');
-	expect(views.table.join('\n')).toBe(table);
+	const views = viewerOf(debug).look('paused');
 	expect(views.pending.table.rows).toMatchObject([{reason: 'LIMIT per-user'}]);
 	expect(say('continue', 'goto 0', 'info limits')).toBe(table);
 });
@@ -120,8 +120,8 @@ test('windows are listed, drawn and blamed for idle slots', async () => {
 	const {say, debug} = await open(windowed);
 	expect(say('step', 'info reservations')).toMatch(/^1 +ada .*^disks \(maintenance\) .* all\nreserved for bo .* n2$/ms);
 	expect(logLines(say('info idle'))[1]).toMatch(/^maintenance 8 .*1 \(ada\)$/);
-	const look = () => viewerOf(debug, {plan: true}).look('paused');
-	expect(look().plan.windows).toMatchObject([{label: 'disks', slots: 8, from: 100, until: 200}]);
+	const look = () => viewerOf(debug).look('paused');
+	expect(planView(debug.timeline, {}).windows).toMatchObject([{label: 'disks', slots: 8, from: 100, until: 200}]);
 	expect([...look().hosts.states]).not.toContain(HostState.InWindow);
 	say('until 150');
 	expect([...look().hosts.states]).toEqual([HostState.InWindow, HostState.InWindow]);

@@ -37,6 +37,13 @@ export function clip(text: string, width: number): string {
 	return stringWidth(safe) <= width ? safe : `${sliceAnsi(safe, 0, width - 1)}…`;
 }
 
+/** As `clip`, but between words: half a number would mislead. */
+export function clipWords(text: string, width: number): string {
+	const cut = clip(text, width);
+	const whole = cut.replace(/,? +\S*…$/, '…');
+	return widthOf(text) > width && whole.includes(' ') ? whole : cut;
+}
+
 /** As `clip`, but it keeps a number at the end, which is what tells hosts apart. */
 export function clipName(name: string, width: number): string {
 	const number = /\d*$/.exec(name.slice(-(width >> 1)))?.[0] ?? '';
@@ -77,6 +84,14 @@ export function wrap(text: string, width: number, hang = 0): string[] {
 	const indent = Math.min(text.length - text.trimStart().length, width >> 2);
 	const rows = wrapAnsi(printable(text.trim()), Math.max(1, width - indent - hang), {hard: true}).split('\n');
 	return rows.map((row, index) => spaces(index === 0 ? indent : indent + hang) + row);
+}
+
+/** As `wrap`, but a row of a table goes on under its last column, if that leaves room. */
+export function wrapRow(text: string, width: number): string[] {
+	if (widthOf(text) <= width) return [text];
+	const [, head, last] = /^(.*\S {2,})(\S.*)$/s.exec(text) ?? [];
+	if (!head || widthOf(head) > 0.6 * width) return wrap(text, width, 2);
+	return wrap(last, width - widthOf(head)).map((row, index) => (index === 0 ? head : spaces(widthOf(head))) + row);
 }
 
 /** The one way to the terminal: exactly `width` columns, with no escape sequences but the theme's. */

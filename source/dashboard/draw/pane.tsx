@@ -1,6 +1,6 @@
 import {clamp} from '../../debugger/views/clamp.js';
 import {formatCount} from '../../model/units.js';
-import {clip, fitLine, type Line, lineWidth, spaces, widthOf, wrap} from './line.js';
+import {clip, fitLine, type Line, lineWidth, widthOf} from './line.js';
 import {type Area, Rows} from './rows.js';
 
 export interface PaneProps {
@@ -78,15 +78,4 @@ export function TextPane({first, lines, ...pane}: Omit<Props, 'scroll'> & {first
 	const shown = inside(pane.area).height;
 	const from = clamp(first, lines.length - shown);
 	return <Pane {...pane} lines={lines.slice(from, from + shown)} scroll={{first: from, shown, total: lines.length}} />;
-}
-
-export function centred(lines: readonly Line[], {width, height}: Area): Line[] {
-	const above = Array.from({length: Math.max(0, (height - lines.length) >> 1)}, (): Line => []);
-	return [...above, ...lines.map((line): Line => [[spaces((width - lineWidth(line)) >> 1)], ...line])];
-}
-
-/** What an empty pane says: how things stand, then what to press. */
-export function notice(area: Area, state: string, advice: string): Line[] {
-	const rows = (text: string, tone: 'plain' | 'faint') => wrap(text, area.width).map((row): Line => [[row, tone]]);
-	return centred([...rows(state, 'plain'), ...rows(advice, 'faint')], area);
 }

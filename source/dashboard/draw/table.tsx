@@ -22,6 +22,7 @@ export interface Column<Row> {
 
 /** Other columns are narrowed to keep one whose `spare` is at most this. */
 const WORTH_A_SQUEEZE = 2;
+const WIDE = 76;
 
 interface CellProps {
 	readonly children: string;
@@ -42,25 +43,29 @@ const guarded = (cell: string) => `<${cell}>`;
 const Cell = ({children}: CellProps) => <Text>{children.trim().slice(1, -1)}</Text>;
 const NoRules = () => null;
 
-/** The columns that fit in `room`, a space after each, and their widths. */
-function arrange<Row extends Record<keyof Row, string>>(
-	all: readonly Column<Row>[],
-	rows: readonly Row[],
-	room: number,
-) {
-	let columns = all.map(column => {
+/** The columns that fit and have something to say, their widths, and the gap after each. */
+function arrange<Row extends Record<keyof Row, string>>({
+	area,
+	columns: all,
+	rows,
+	sort,
+}: Omit<Props<Row>, 'selected'>) {
+	const room = area.width - 1;
+	const leastGap = room >= WIDE ? 2 : 1;
+	const isSaid = ({key, spare}: Column<Row>) => !spare || key === sort?.column || rows.some(row => row[key]);
+	let columns = all.filter(isSaid).map(column => {
 		const widest = Math.max(column.least, ...rows.map(row => widthOf(row[column.key])));
-		return {...column, width: Math.min(column.most, widest)};
+		return {...column, spare: column.key === sort?.column ? 0 : column.spare, width: Math.min(column.most, widest)};
 	});
-	const left = (size: 'least' | 'width') => columns.reduce((rest, column) => rest - column[size] - 1, room);
+	const left = (size: 'least' | 'width') => columns.reduce((rest, column) => rest - column[size] - leastGap, room);
 	while (left('width') < 0) {
 		const spare = Math.max(...columns.map(column => column.spare ?? 0));
 		if (spare > WORTH_A_SQUEEZE || (spare > 0 && left('least') < 0))
 			columns = columns.filter(column => column.spare !== spare);
 		else columns.reduce((a, b) => (b.width - b.least > a.width - a.least ? b : a)).width--;
 	}
-	const gap = 1 + Math.min(3, Math.floor(left('width') / columns.length));
-	columns[columns.length - 1].width += left('width') - (gap - 1) * columns.length;
+	const gap = leastGap + Math.min(4 - leastGap, Math.floor(left('width') / columns.length));
+	columns[columns.length - 1].width += left('width') - (gap - leastGap) * columns.length;
 	return {columns, gap};
 }
 
@@ -73,13 +78,21 @@ interface Props<Row> {
 	readonly sort?: Sort<keyof Row>;
 }
 
-export function Table<Row extends Record<keyof Row, string>>({area, columns: all, rows, selected, sort}: Props<Row>) {
+/** The key of the column that a column of the screen falls in. */
+export function columnAt<Row extends Record<keyof Row, string>>(table: Omit<Props<Row>, 'selected'>, at: number) {
+	const {columns, gap} = arrange(table);
+	let end = table.area.left + 1;
+	for (const {key, width} of columns) {
+		end += width + gap;
+		if (at < end) return key;
+	}
+	return undefined;
+}
+
+export function Table<Row extends Record<keyof Row, string>>(table: Props<Row>) {
+	const {area, rows, selected, sort} = table;
 	const theme = useContext(ThemeContext);
-	const {columns, gap} = arrange(
-		all.map(column => (column.key === sort?.column ? {...column, spare: 0} : column)),
-		rows,
-		area.width - 1,
-	);
+	const {columns, gap} = arrange(table);
 	const cell = (index: number, text: string, tone: Tone) => {
 		const {width, align} = columns[index];
 		const marker = index > 0 ? '' : tone === 'selected' ? '▸' : ' ';

@@ -1,6 +1,8 @@
 import type {Controller} from '../controller.js';
 import {type Focus, paneNames} from '../layout.js';
 import {focusOf, type ScreenState} from '../screen-state.js';
+import {sheets} from '../sheets/list.js';
+import type {Sheet} from '../sheets/sheet.js';
 import type {PromptKind} from './prompt.js';
 
 type Words = Partial<Record<Focus, string | false>>;
@@ -21,7 +23,7 @@ export interface Binding {
 
 const inPanes = (word: string | false): Words => Object.fromEntries(paneNames.map(name => [name, word]));
 /** Wherever the replay can be watched. */
-const inViews = (word: string): Words => ({...inPanes(word), plan: word, table: word});
+const inViews = (word: string): Words => ({...inPanes(word), sheet: word});
 const onABranch = (word: string, elsewhere?: Words) => (state: ScreenState) =>
 	state.snapshot?.status.changes ? {...inPanes(word), ...elsewhere} : {};
 const withJobs = (word: string) => (state: ScreenState) => ({pending: !!state.snapshot?.pending.total && word});
@@ -29,12 +31,19 @@ const withJobs = (word: string) => (state: ScreenState) => ({pending: !!state.sn
 function leaveWords({zoomed, snapshot}: ScreenState): Words {
 	const list = snapshot?.pending;
 	const isNarrowed = !!list && (!!list.opened || !!list.filter || list.scope !== 'pending');
-	return {...inPanes((zoomed || isNarrowed) && 'leave'), output: 'close', help: 'close', plan: 'close', table: 'close'};
+	return {...inPanes((zoomed || isNarrowed) && 'leave'), output: 'close', help: 'close', sheet: 'close'};
 }
 
 function hasSuggestions({snapshot}: ScreenState): boolean {
 	const wait = snapshot?.job?.wait;
 	return typeof wait === 'object' && !!wait.suggestions?.length;
+}
+
+function sheetBinding(sheet: Sheet): Binding {
+	const {key, title, does, rank} = sheet;
+	const name = title.toLowerCase();
+	const word = (state: ScreenState) => ({hosts: name, pending: name, sheet: state.sheet !== sheet && name});
+	return {keys: [key], group: 'Why it waits', does, hint: {word, rank}, run: c => c.toggleSheet(sheet)};
 }
 
 /** Every key outside the command line. The hints, the help overlay and the manual all come from here. */
@@ -57,7 +66,7 @@ export const keyTable: readonly Binding[] = [
 		keys: ['s'],
 		group: 'Replay',
 		does: 'step one round',
-		hint: {word: inViews('step'), rank: 6},
+		hint: {word: inViews('step'), rank: 8},
 		run: c => c.travel('step'),
 	},
 	{
@@ -71,7 +80,7 @@ export const keyTable: readonly Binding[] = [
 		keys: ['b'],
 		group: 'Replay',
 		does: 'go back one round',
-		hint: {word: inViews('back'), rank: 5},
+		hint: {word: inViews('back'), rank: 7},
 		run: c => c.travel('back'),
 	},
 	{
@@ -94,7 +103,7 @@ export const keyTable: readonly Binding[] = [
 		group: 'Replay',
 		does: 'jump back, or on, by 5% of the replay',
 		hint: {keys: '[ ]', word: inPanes('jump'), rank: 2},
-		run: (c, key) => c.travel(key === '[' ? 'goto -5%' : 'goto +5%'),
+		run: (c, key) => c.jump(key === '[' ? -5 : 5),
 	},
 	{
 		keys: ['w'],
@@ -124,20 +133,7 @@ export const keyTable: readonly Binding[] = [
 		hint: {word: onABranch('undo', {output: 'undo'}), rank: 9},
 		run: c => c.travel('undo'),
 	},
-	{
-		keys: ['p'],
-		group: 'Why it waits',
-		does: 'show the plan: jobs against time',
-		hint: {word: {hosts: 'plan', pending: 'plan'}, rank: 4},
-		run: c => c.togglePlan(),
-	},
-	{
-		keys: ['l', 'r'],
-		group: 'Why it waits',
-		does: 'show limits, or reservations and windows',
-		hint: {keys: 'l r', word: {table: 'limits, reservations'}, rank: 4},
-		run: (c, key) => c.toggleTable(key === 'l' ? 'limits' : 'reservations'),
-	},
+	...sheets.map(sheetBinding),
 	{
 		keys: ['tab', 'shift-tab'],
 		group: 'Look around',
@@ -151,16 +147,12 @@ export const keyTable: readonly Binding[] = [
 		does: 'select or scroll down',
 		hint: {
 			keys: '↑↓',
-			word: {
-				hosts: 'select',
-				pending: 'select',
-				rounds: 'select',
-				job: 'select',
-				plan: 'select',
-				table: 'scroll',
+			word: ({sheet}) => ({
+				...inPanes('select'),
+				sheet: sheet?.isPicture ? 'select' : 'scroll',
 				output: 'scroll',
 				help: 'scroll',
-			},
+			}),
 			rank: 5,
 		},
 		run: c => c.move(1, 'row'),
@@ -187,7 +179,7 @@ export const keyTable: readonly Binding[] = [
 				rounds: 'go there',
 				job: state.scroll.job > 0 && 'go there',
 			}),
-			rank: 9,
+			rank: 7,
 		},
 		run: c => c.open(),
 	},
@@ -195,14 +187,14 @@ export const keyTable: readonly Binding[] = [
 		keys: ['z'],
 		group: 'Look around',
 		does: 'zoom the pane',
-		hint: {word: inPanes('zoom'), rank: 3},
+		hint: {word: ({sheet}) => ({...inPanes('zoom'), sheet: !sheet?.isPicture && 'zoom'}), rank: 3},
 		run: c => c.toggleZoom(),
 	},
 	{
 		keys: ['/'],
 		group: 'The list of jobs',
 		does: 'filter by words, or by a condition',
-		hint: {word: {pending: 'filter'}, rank: 7},
+		hint: {word: {pending: 'filter'}, rank: 6},
 		run: c => c.openPrompt('filter'),
 	},
 	{
@@ -230,7 +222,7 @@ export const keyTable: readonly Binding[] = [
 		keys: [':'],
 		group: 'Commands',
 		does: 'type a command; :help lists them',
-		hint: {word: 'command', rank: 7},
+		hint: {word: 'command', rank: 8},
 		run: c => c.openPrompt('command'),
 	},
 	{
@@ -257,7 +249,7 @@ export const keyTable: readonly Binding[] = [
 
 /** For the help overlay and the manual. */
 export const mouseTable = [
-	['click', 'select a row or a host, or press a hint'],
+	['click', 'select, sort by a heading, or press a hint'],
 	['double-click', 'open or go to it'],
 	['wheel', 'scroll what is under the pointer'],
 	['drag the header', 'travel along the timeline'],
@@ -274,7 +266,7 @@ export const promptHints: Record<PromptKind, readonly Hint[]> = {
 		['esc', 'leave', 1],
 	],
 	filter: [
-		['enter', 'filter', 2],
+		['enter', 'keep', 2],
 		['esc', 'leave', 2],
 		['as in', 'ada, 812, or wait > 2h && tasks >= 64', 1],
 	],

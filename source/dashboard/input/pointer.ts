@@ -7,7 +7,7 @@ import {type Focus, isPane} from '../layout.js';
 import {hintAt} from '../panes/footer.js';
 import {timelineOf} from '../panes/header.js';
 import {hostAt} from '../panes/hosts.js';
-import {ROWS_ABOVE_JOBS} from '../panes/pending.js';
+import {headingAt, ROWS_ABOVE_JOBS} from '../panes/pending.js';
 import type {Gesture, Point} from './mouse.js';
 
 const DOUBLE_CLICK_MILLISECONDS = 400;
@@ -60,7 +60,10 @@ export class Pointer {
 
 	private scroll(gesture: Gesture): void {
 		const [name] = this.focusAt(gesture) ?? [];
-		const rows = name === 'output' || name === 'help' || name === 'table' ? ROWS_A_NOTCH : 1;
+		const rows =
+			name === 'output' || name === 'help' || (name === 'sheet' && !this.controller.state.sheet?.isPicture)
+				? ROWS_A_NOTCH
+				: 1;
 		if (name) this.controller.move(gesture.kind === 'wheel-up' ? -rows : rows, 'row');
 	}
 
@@ -72,6 +75,9 @@ export class Pointer {
 		if (!snapshot || !area || !holds(inside(area), point)) return false;
 		const row = point.row - inside(area).top;
 		if (name === 'job') return controller.chooseAt(row);
+		const heading =
+			name === 'pending' && row === ROWS_ABOVE_JOBS - 1 && headingAt(snapshot.pending, area, point.column);
+		if (heading) controller.engine.sortBy(heading);
 		if (name !== 'hosts' && name !== 'pending' && name !== 'rounds') return false;
 		const place = {
 			hosts: () => hostAt(snapshot.hosts, area, {row, column: point.column - inside(area).left}),

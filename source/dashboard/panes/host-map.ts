@@ -145,7 +145,7 @@ function legend({states}: HostsView, width: number): Line[] {
 }
 
 function marksLine({lead, where, hosts}: HostMarks, isStarred: boolean): Line {
-	if (hosts && !isStarred) return [[`${lead} the undimmed hosts: ${where}`, 'faint']];
+	if (hosts && !isStarred) return [[`undimmed: ${lead} ${where}`, 'faint']];
 	return [
 		[hosts ? `${MARK} ` : '', 'focus'],
 		[`${lead} ${where}`, 'faint'],

@@ -1,6 +1,6 @@
 import type {JobView, StretchView, WaitView} from '../../debugger/views/types.js';
 import {plural} from '../../model/units.js';
-import {fit, highlighted, type Line, lineWidth, type Span, spaces, widthOf, wrap} from '../draw/line.js';
+import {clipWords, fit, highlighted, type Line, lineWidth, type Span, spaces, widthOf, wrap} from '../draw/line.js';
 import type {Tone} from '../draw/theme.js';
 import {reasonGlyph, reasonTone} from './reason-tone.js';
 
@@ -53,7 +53,8 @@ function stretchLines(stretches: readonly StretchView[], width: number, isWhole:
 			[`${column(stretch, 'lasted', 'right')} `],
 			[`from ${column(stretch, 'began')}  `, 'faint'],
 		];
-		if (lineWidth(head) + widthOf(inTheWay) <= width || !inTheWay || !isWhole(place)) return [[...head, [inTheWay]]];
+		if (lineWidth(head) + widthOf(inTheWay) <= width || !inTheWay || !isWhole(place))
+			return [[...head, [clipWords(inTheWay, width - lineWidth(head))]]];
 		return [head, ...wrap(inTheWay, width - 2).map((row): Line => [[`  ${row}`]])];
 	});
 }

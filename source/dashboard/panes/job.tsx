@@ -1,7 +1,8 @@
 import {memo, useMemo} from 'react';
 import {clamp} from '../../debugger/views/clamp.js';
 import type {JobView} from '../../debugger/views/types.js';
-import {inside, notice, Pane, type PaneProps, TextPane} from '../draw/pane.js';
+import {notice} from '../draw/notice.js';
+import {inside, Pane, type PaneProps, TextPane} from '../draw/pane.js';
 import type {Area} from '../draw/rows.js';
 import {jobText} from './job-text.js';
 

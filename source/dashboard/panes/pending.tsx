@@ -9,17 +9,23 @@ import {
 } from '../../debugger/views/types.js';
 import {formatCount} from '../../model/units.js';
 import type {Line} from '../draw/line.js';
-import {inside, notice, Pane, type PaneProps} from '../draw/pane.js';
-import {type Column, Table} from '../draw/table.js';
+import {notice} from '../draw/notice.js';
+import {inside, Pane, type PaneProps} from '../draw/pane.js';
+import type {Area} from '../draw/rows.js';
+import {type Column, columnAt, Table} from '../draw/table.js';
 import {reasonTone} from './reason-tone.js';
 
 /** The headline and the table's headings. */
 export const ROWS_ABOVE_JOBS = 2;
 
+/** Other columns are left out before an id of this length is cut. */
+const WHOLE_ID = 16;
+
 const slurmColumn: Column<JobRow> = {key: 'slurm', title: 'Slurm says', least: 10, most: 24, tone: () => 'faint'};
 
 const jobColumns = (scope: Scope, rows: readonly JobRow[]): Column<JobRow>[] => [
-	{key: 'job', least: 7, most: 28},
+	{key: 'job', least: Math.max(7, ...rows.map(row => Math.min(row.job.length, WHOLE_ID))), most: 28},
+	{key: 'name', least: 6, most: 20, spare: 5},
 	{key: 'user', least: 5, most: 14, spare: 2},
 	{key: 'queue', least: 6, most: 14, spare: 3},
 	{key: 'tasks', least: 6, most: 12, align: 'right', spare: 1},
@@ -61,7 +67,7 @@ const whenNonePends: Record<Stage, [string, string]> = {
 
 function whenEmpty({scope, filter, opened, isWorking}: PendingView, stage: Stage): [string, string] {
 	if (isWorking) return ['Running the whole replay…', 'Press esc to give up.'];
-	if (filter) return ['No job here matches.', 'Press esc to drop the filter, or a to look elsewhere.'];
+	if (filter) return ['No job here matches.', 'Press esc to drop the filter.'];
 	if (opened) return ['No job is left in this group.', 'Press esc for the others.'];
 	if (scope === 'pending') return whenNonePends[stage];
 	return [scope === 'longest' ? 'No job ever waits.' : 'There is none.', 'Press esc for the pending jobs.'];
@@ -75,12 +81,26 @@ function headlineOf({scope, headline}: PendingView): Line {
 	];
 }
 
+function tableArea(pane: Area): Area {
+	const {left, top, width, height} = inside(pane);
+	return {left: left - 1, top: top + 1, width: width + 2, height: height - 1};
+}
+
+/** The heading in a column of the screen, if the list can be sorted by it. */
+export function headingAt({table, scope}: PendingView, pane: Area, column: number) {
+	const area = tableArea(pane);
+	const key = table.by
+		? columnAt({...table, area, columns: groupColumns(table.by, scope)}, column)
+		: columnAt({...table, area, columns: jobColumns(scope, table.rows)}, column);
+	return key === 'mostly' || key === 'slurm' ? undefined : key;
+}
+
 export const PendingPane = memo(({view, stage, ...pane}: PaneProps & {view: PendingView; stage: Stage}) => {
 	const inner = inside(pane.area);
 	const {scope, table, first, total, opened, filter} = view;
 	const shown = Math.min(table.rows.length, inner.height - ROWS_ABOVE_JOBS);
 	const place = {
-		area: {left: inner.left - 1, top: inner.top + 1, width: inner.width + 2, height: inner.height - 1},
+		area: tableArea(pane.area),
 		selected: view.selected - first,
 	};
 	const above = shown + ROWS_ABOVE_PREVIEW;

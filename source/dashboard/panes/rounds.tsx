@@ -1,8 +1,9 @@
 import {memo} from 'react';
 import type {RoundRow, RoundsView} from '../../debugger/views/types.js';
 import {formatCount} from '../../model/units.js';
-import {clip, highlighted, type Line, type Span, spread, widthOf} from '../draw/line.js';
-import {inside, notice, Pane, type PaneProps} from '../draw/pane.js';
+import {clipWords, highlighted, type Line, type Span, spread, widthOf} from '../draw/line.js';
+import {notice} from '../draw/notice.js';
+import {inside, Pane, type PaneProps} from '../draw/pane.js';
 import type {Tone} from '../draw/theme.js';
 import {reasonTone} from './reason-tone.js';
 
@@ -16,13 +17,11 @@ function toneOf(keyword: string): Tone {
 	return /^pend/i.test(keyword) ? 'warning' : reasonTone(keyword, 'accent');
 }
 
-/** `text` without the words that do not fit: half a number would mislead. A reason at its end is kept. */
+/** A reason at the end is kept, and a count of the rest needs no ellipsis. */
 function shortened(text: string, width: number): string {
 	if (widthOf(text) <= width) return text;
 	const [, head, reason = ''] = /^(.*?)( {2}[A-Z_]+)?$/s.exec(text) as RegExpExecArray;
-	const cut = clip(head, width - reason.length);
-	const whole = cut.replace(/ +\S*…$/, '…');
-	return (whole.includes(' ') ? whole : cut) + reason;
+	return clipWords(head, width - reason.length).replace(/(\+[\d,]+)…$/, '$1') + reason;
 }
 
 function lineOf({rounds, text, repeats}: RoundRow, gutter: number, width: number): Line {

@@ -12,14 +12,16 @@ let receive: (message: unknown) => void;
 let player: Player;
 
 const calls: EngineCalls = {
-	setShowing(showing) {
+	setShowing(showing, sheet) {
+		player.sheet = sheet;
 		player.viewer.show(showing);
 		publisher.changed(true);
 	},
 	move: (list, by) => player.inTurn(() => player.viewer.move(list, by)),
 	pick: (list, place) => player.inTurn(() => player.viewer.pick(list, place)),
 	arrange: how => player.inTurn(() => player.viewer.list.arrange(how)),
-	filter: text => player.look(() => player.viewer.list.setFilter(text)),
+	sortBy: column => player.inTurn(() => player.viewer.list.sortBy(column)),
+	filter: (text, isDraft) => player.look(() => player.viewer.list.setFilter(text, isDraft)),
 	leave: () => player.inTurn(() => player.viewer.list.leave()),
 	openRow: () => new Promise(resolve => player.inTurn(() => resolve(player.viewer.openRow()))),
 	openHost: () => player.look(() => player.viewer.openHost()),

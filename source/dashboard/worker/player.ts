@@ -6,7 +6,8 @@ import {Viewer} from '../../debugger/views/viewer.js';
 import {InputError} from '../../model/errors.js';
 import type {Work} from '../../model/work.js';
 import type {Workload} from '../../model/workload.js';
-import type {Playback, Reply, Snapshot} from './protocol.js';
+import {sheets} from '../sheets/list.js';
+import type {OpenSheet, Playback, Reply, Snapshot} from './protocol.js';
 import {changedSpeed, speedFor} from './speed.js';
 
 const TICK_MILLISECONDS = 100;
@@ -26,6 +27,7 @@ export interface Listener {
 export class Player {
 	readonly debug: Debugger;
 	readonly viewer: Viewer;
+	sheet?: OpenSheet;
 	private speed: number;
 	private printed: string[] = [];
 	private queue: Promise<unknown> = Promise.resolve();
@@ -60,8 +62,9 @@ export class Player {
 	snapshot(): Snapshot {
 		const mode: Playback['mode'] = this.isBusy ? 'busy' : this.clock ? 'playing' : 'paused';
 		const views = this.viewer.look(mode);
+		const sheet = this.sheet && this.lookAt(this.sheet);
 		this.inquire();
-		return {...views, playback: {mode, speed: this.speed, link: this.link}};
+		return {...views, sheet, playback: {mode, speed: this.speed, link: this.link}};
 	}
 
 	/** A command that moves the replay pauses play; one that only looks does not. */
@@ -147,6 +150,12 @@ export class Player {
 		this.pause();
 		this.listener.changed(true);
 		return wasRunning;
+	}
+
+	private lookAt({key, ...size}: OpenSheet): Snapshot['sheet'] {
+		const {shown, list} = this.viewer;
+		const view = sheets.find(sheet => sheet.key === key)?.look(shown, size, list.job);
+		return view && {...view, key};
 	}
 
 	/** News waits while there is a branch, which grew from the cluster as it was. */

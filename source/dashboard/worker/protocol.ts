@@ -1,8 +1,10 @@
 import type {Arrangement} from '../../debugger/views/list/job-list.js';
-import type {ListName, Showing, Views} from '../../debugger/views/types.js';
+import type {GroupColumn, JobColumn, ListName, Showing, Views} from '../../debugger/views/types.js';
 import type {InputSpec} from '../../formats/load.js';
 import type {Link, WatchSpec} from '../../live/watch.js';
 import type {Place} from '../../model/errors.js';
+import type {Size} from '../layout.js';
+import type {SheetView} from '../sheets/sheet.js';
 
 /** What the worker opens: a file, with a command to begin with, or the live cluster. */
 export type Source = (InputSpec & {readonly opening?: string}) | {readonly watch: WatchSpec};
@@ -18,6 +20,12 @@ export interface Playback {
 
 export interface Snapshot extends Views {
 	readonly playback: Playback;
+	readonly sheet?: SheetView & {readonly key: string};
+}
+
+/** The sheet that is open, and the room in it. */
+export interface OpenSheet extends Size {
+	readonly key: string;
 }
 
 export interface Reply {
@@ -28,12 +36,15 @@ export interface Reply {
 
 /** What the screen asks of the worker. Calls take effect in the order made. */
 export interface EngineCalls {
-	setShowing(showing: Showing): void;
+	setShowing(showing: Showing, sheet?: OpenSheet): void;
 	move(list: ListName, rows: number): void;
 	/** Selects a host, or a row among those in view. */
 	pick(list: ListName, place: number): void;
 	arrange(how: Arrangement): void;
-	filter(text: string): Promise<Reply>;
+	/** The same column again reverses the order. */
+	sortBy(column: JobColumn | GroupColumn): void;
+	/** While it `isDraft`, the filter keeps to the list that is shown. */
+	filter(text: string, isDraft?: boolean): Promise<Reply>;
 	/** Leaves a group, a filter or another list than the pending jobs. */
 	leave(): void;
 	/** Says what the selected row of the list of jobs is, and opens it if it is a group. */

@@ -1,8 +1,6 @@
 // What a screen shows of a replay: plain data that is cheap to clone, with only the rows in view.
 
-import type {TableName} from '../policy-tables.js';
 import type {HostsView} from './hosts.js';
-import type {PlanView} from './plan.js';
 
 export interface StatusView {
 	readonly name: string;
@@ -23,23 +21,20 @@ export interface StatusView {
 
 export type ListName = 'hosts' | 'pending' | 'rounds';
 
-/** How many rows of each list are in view, and what else is. */
+/** How many rows of each list are in view. */
 export interface Showing {
 	readonly pending: number;
 	readonly rounds: number;
 	readonly hostCursor?: boolean;
-	readonly plan?: boolean;
-	readonly table?: TableName;
 }
 
 /** Which jobs the Pending pane lists. */
 export type Scope = 'pending' | 'running' | 'ended' | 'all' | 'longest';
 export type Grouping = 'reason' | 'user' | 'queue' | 'request';
 
-export type JobColumn = 'job' | 'user' | 'queue' | 'tasks' | 'limit' | 'waited' | 'reason';
+export type JobColumn = 'job' | 'name' | 'user' | 'queue' | 'tasks' | 'limit' | 'waited' | 'reason';
 export type GroupColumn = 'group' | 'jobs' | 'slots' | 'oldest';
-/** The `reason` of a job that does not pend is its state. */
-/** `slurm` is Slurm's own reason, when attached. */
+/** The `reason` of a job that does not pend is its state. `slurm` is Slurm's own reason, when attached. */
 export type JobRow = Readonly<Record<JobColumn | 'slurm', string>>;
 export type GroupRow = Readonly<Record<GroupColumn | 'mostly', string>>;
 
@@ -140,7 +135,4 @@ export interface Views {
 	readonly pending: PendingView;
 	readonly rounds: RoundsView;
 	readonly job?: JobView;
-	readonly plan?: PlanView;
-	/** The lines of the table that is showing. */
-	readonly table?: readonly string[];
 }

@@ -4,14 +4,12 @@ import {finish, type Work} from '../../model/work.js';
 import type {Debugger} from '../debugger.js';
 import {reportHost} from '../host-report.js';
 import {paced} from '../paced.js';
-import {policyTables} from '../policy-tables.js';
 import type {Timeline} from '../timeline.js';
 import {clamp} from './clamp.js';
 import {hostsView} from './hosts.js';
 import {type Answer, Inquiries, type Step} from './inquiries.js';
 import {jobView} from './job.js';
 import {JobList} from './list/job-list.js';
-import {planView} from './plan.js';
 import {RoundsList} from './rounds.js';
 import {statusView} from './status.js';
 import {tryOnABranch} from './trial.js';
@@ -160,8 +158,6 @@ export class Viewer {
 			pending,
 			rounds,
 			job: job === undefined ? undefined : jobView(timeline, job, this.inquiries.answerFor(job) ?? lacking),
-			table: showing.table && policyTables[showing.table](timeline),
-			plan: showing.plan ? planView(timeline, {job}) : undefined,
 		};
 		if (this.still && spent !== undefined)
 			this.still.expires = began + (spent + performance.now() - began) / LOOKING_SHARE;
@@ -196,7 +192,8 @@ export class Viewer {
 		return step;
 	}
 
-	private get shown(): Timeline {
+	/** What the panes are of. */
+	get shown(): Timeline {
 		return this.still?.timeline ?? this.debug.timeline;
 	}
 

@@ -15,11 +15,12 @@ function wordTest({engine}: Timeline, word: string, statusOf: (job: number) => s
 	const profiles = jobs.profiles.map(({user, account, queue, request, command}) =>
 		[user, account, queue, request, command].some(text => text.toLowerCase().includes(lower)),
 	);
+	const isNamed = (job: number) => jobs.title[job] > 0 && jobs.texts[jobs.title[job]].toLowerCase().includes(lower);
 	// Only from its beginning, or the user "ed" would find every RESERVED job.
-	return job => profiles[jobs.profile[job]] || (word.length > 2 && statusOf(job).startsWith(upper));
+	return job => profiles[jobs.profile[job]] || isNamed(job) || (word.length > 2 && statusOf(job).startsWith(upper));
 }
 
-/** A condition; or else words, each of which is a job's id or is found in its user, queue, request, command or reason. */
+/** A condition; or else words, each of which is a job's id or is found in its name, user, queue, request, command or reason. */
 export function compileFilter(timeline: Timeline, text: string, statusOf: (job: number) => string): JobTest {
 	if (!isCondition(text)) {
 		const tests = text.split(/\s+/).map(word => wordTest(timeline, word, statusOf));

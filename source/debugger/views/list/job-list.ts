@@ -12,7 +12,7 @@ import {
 } from '../types.js';
 import {type Group, groupCells, groupsOf, holdUp} from './groups.js';
 import {Listing, type LongWait} from './listing.js';
-import {nextSort, sorted} from './sorting.js';
+import {nextSort, sortBy, sorted} from './sorting.js';
 
 const scopes: Scope[] = ['pending', 'running', 'ended', 'all'];
 const groupings = ['reason', 'user', 'queue', 'request', 'none'] as const;
@@ -109,7 +109,7 @@ export class JobList {
 		const {by} = this.arranged;
 		if (how === 'sort' || how === 'reverse') {
 			const change = <Column extends string>(columns: Column[], sort?: Sort<Column>) =>
-				how === 'reverse' && sort ? {...sort, descending: !sort.descending} : nextSort(columns, sort);
+				how === 'reverse' && sort ? sortBy(sort.column, sort) : nextSort(columns, sort);
 			if (by) this.groupSort = change(groupColumns, this.groupSort);
 			else this.jobSort = change(jobColumns, this.jobSort);
 		} else if (how === 'group') {
@@ -123,10 +123,18 @@ export class JobList {
 		this.restart();
 	}
 
-	/** A filter that finds nothing here looks among all jobs. A bad one is an `InputError`, and changes nothing. */
-	setFilter(text: string): void {
+	/** The same column again reverses the order. */
+	sortBy(column: JobColumn | GroupColumn): void {
+		const isOfGroups = (key: string): key is GroupColumn => groupColumns.some(each => each === key);
+		if (isOfGroups(column)) this.groupSort = sortBy(column, this.groupSort);
+		else this.jobSort = sortBy(column, this.jobSort);
+		this.restart();
+	}
+
+	/** Unless it `isDraft`, a filter that finds nothing here looks among all jobs. A bad one throws, and changes nothing. */
+	setFilter(text: string, isDraft = false): void {
 		const finds = (scope: Scope) => this.listingOf(scope, text).rows.length > 0;
-		if (text && !finds(this.scope) && finds('all')) this.show('all');
+		if (text && !finds(this.scope) && !isDraft && finds('all')) this.show('all');
 		this.filter = text;
 		this.restart();
 	}

@@ -48,6 +48,7 @@ export class Listing {
 		};
 		this.values = {
 			job: job => job,
+			name: job => jobs.texts[jobs.title[job]],
 			user: job => profileOf(jobs, job).user,
 			queue: job => profileOf(jobs, job).queue,
 			request: job =>
@@ -100,6 +101,7 @@ export class Listing {
 		};
 		return rows.map(job => ({
 			job: formatJobRanges(jobs, [[job, job + this.sizeOf(job)]], 1),
+			name: jobs.texts[jobs.title[job]],
 			user: profileOf(jobs, job).user,
 			queue: profileOf(jobs, job).queue,
 			tasks: taskRange(jobs.minTasks[job], jobs.maxTasks[job]).replace(/\d+/g, count => formatCount(Number(count))),

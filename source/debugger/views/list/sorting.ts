@@ -9,7 +9,12 @@ export function nextSort<Column extends string>(
 	sort?: Sort<Column>,
 ): Sort<Column> | undefined {
 	const column = columns[sort ? columns.indexOf(sort.column) + 1 : 0];
-	return column && {column, descending: largestFirst.includes(column)};
+	return column && sortBy(column);
+}
+
+/** The same column as before is reversed. */
+export function sortBy<Column extends string>(column: Column, before?: Sort<Column>): Sort<Column> {
+	return {column, descending: before?.column === column ? !before.descending : largestFirst.includes(column)};
 }
 
 /** Ties keep their order. */

@@ -1,9 +1,9 @@
-import {memo} from 'react';
-import type {PlanBlock, PlanView} from '../../debugger/views/plan.js';
+import {type PlanBlock, type PlanView, planView} from '../../debugger/views/plan.js';
 import {formatCount, formatDuration, plural} from '../../model/units.js';
 import {fit, type Line, type Span, spaces, widthOf} from '../draw/line.js';
-import {inside, notice, Pane, type PaneProps} from '../draw/pane.js';
+import {notice} from '../draw/notice.js';
 import type {Tone} from '../draw/theme.js';
+import type {Sheet} from './sheet.js';
 
 type Grid = (PlanBlock | undefined)[][];
 
@@ -109,12 +109,19 @@ function planLines(view: PlanView, width: number, height: number): Line[] {
 	];
 }
 
-export const PlanPane = memo(({view, ...pane}: PaneProps & {view: PlanView}) => {
-	const area = inside(pane.area);
-	const lines =
-		view.running.length + view.reserved.length + view.windows.length > 0
-			? planLines(view, area.width, area.height)
-			: notice(area, 'Nothing runs on an open host, and nothing is reserved.', 'Press space to play.');
-	const detail = `slots to job limits · ${formatCount(view.reserved.length)}${view.isCut ? '+' : ''} reserved`;
-	return <Pane {...pane} title="Plan" detail={detail} lines={lines} />;
-});
+export const plan: Sheet = {
+	key: 'p',
+	title: 'Plan',
+	does: 'show the plan: jobs against time',
+	rank: 4,
+	isPicture: true,
+	look(timeline, size, job) {
+		const view = planView(timeline, {job});
+		const lines =
+			view.running.length + view.reserved.length + view.windows.length > 0
+				? planLines(view, size.width, size.height)
+				: notice(size, 'Nothing runs on an open host, and nothing is reserved.', 'Press space to play.');
+		const reserved = `${formatCount(view.reserved.length)}${view.isCut ? '+' : ''} reserved`;
+		return {detail: `slots, if jobs last to their limits · ${reserved}`, lines};
+	},
+};

@@ -3,8 +3,7 @@ import {formatTimeNear} from '../../model/clock.js';
 import {tableLines} from '../../model/table.js';
 import {formatCount, formatDuration, formatShare} from '../../model/units.js';
 import type {ShareNode} from '../../scheduler/order/share-tree.js';
-import {nothing} from '../arguments.js';
-import type {Command} from '../command.js';
+import type {Timeline} from '../timeline.js';
 
 /** The rows of all that is below an account, highest level first. */
 function rowsBelow(account: ShareNode, indent?: string): string[][] {
@@ -25,25 +24,18 @@ function rowsBelow(account: ShareNode, indent?: string): string[][] {
 	});
 }
 
-export const infoShares: Command = {
-	name: 'info shares',
-	usage: '',
-	summary: 'The tree of accounts and users, with shares, usage and fair-share factors',
-	group: 'Look',
-	run({engine, console}, rest) {
-		nothing(rest);
-		const {shares, recomputedAt} = engine.state.scheduler.queue.order;
-		if (!shares) return console.print('no shares: the site has neither accounts nor priority');
-		const {fairshare, halfLife} = shares.settings;
-		const decay = halfLife === 0 ? 'no decay' : `half-life ${formatDuration(halfLife)}`;
-		const asOf =
-			recomputedAt === -Infinity ? 'the beginning' : formatTimeNear(recomputedAt, engine.now, engine.workload.calendar);
-		console.print([
-			...tableLines([
-				['ACCOUNT OR USER', 'SHARES', 'SHARE', 'USAGE', 'USED', 'LEVEL', 'FACTOR'],
-				...rowsBelow(shares.root),
-			]),
-			`${fairshare}, ${decay}, as of ${asOf}; usage is in slot-seconds, and percentages are among siblings`,
-		]);
-	},
-};
+export function shareLines({engine}: Timeline): string[] {
+	const {shares, recomputedAt} = engine.state.scheduler.queue.order;
+	if (!shares) return ['no shares: the site has neither accounts nor priority'];
+	const {fairshare, halfLife} = shares.settings;
+	const decay = halfLife === 0 ? 'no decay' : `half-life ${formatDuration(halfLife)}`;
+	const asOf =
+		recomputedAt === -Infinity ? 'the beginning' : formatTimeNear(recomputedAt, engine.now, engine.workload.calendar);
+	return [
+		...tableLines([
+			['ACCOUNT OR USER', 'SHARES', 'SHARE', 'USAGE', 'USED', 'LEVEL', 'FACTOR'],
+			...rowsBelow(shares.root),
+		]),
+		`${fairshare}, ${decay}, as of ${asOf}; usage is in slot-seconds, and percentages are among siblings`,
+	];
+}

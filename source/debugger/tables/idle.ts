@@ -1,0 +1,37 @@
+import {divideIdle} from '../../analysis/idle.js';
+import {lastRoundPlan} from '../../analysis/reservations.js';
+import {InputError} from '../../model/errors.js';
+import {didYouMean} from '../../model/nearest.js';
+import {tableLines} from '../../model/table.js';
+import {quoted} from '../../model/text.js';
+import {formatAmount, plural} from '../../model/units.js';
+import {jobAndUser, quantity} from '../../model/wording.js';
+import type {Pool} from '../../scheduler/cluster/pool.js';
+import type {Timeline} from '../timeline.js';
+
+const JOBS_NAMED = 3;
+
+function poolNamed(pools: readonly Pool[], name: string): Pool {
+	const pool = pools.find(candidate => candidate.name === name);
+	if (pool) return pool;
+	const names = pools.map(candidate => candidate.name);
+	throw new InputError(`no resource ${quoted(name)}${didYouMean(name, names) || `; there are ${names.join(', ')}`}`);
+}
+
+export function idleLines(timeline: Timeline, resource = 'slots'): string[] {
+	const {state} = timeline.engine;
+	const {hosts, declaredPools} = state.cluster.resources;
+	const pool = poolNamed(declaredPools, resource);
+	const shares = divideIdle(timeline.engine, lastRoundPlan(timeline), pool).filter(({amount}) => amount > 0);
+	const free = shares.reduce((sum, {amount}) => sum + amount, 0);
+	const total = pool.total.reduce((sum, amount) => sum + amount, 0);
+	const rows = shares.map(({cause, meaning, amount, hosts: where, jobs}) => {
+		const named = jobs.slice(0, JOBS_NAMED).map(job => jobAndUser(state.jobs, job));
+		const who = named.length > 0 ? `: ${named.join(', ')}${jobs.length > JOBS_NAMED ? ' and others' : ''}` : '';
+		return [`  ${cause}`, formatAmount(pool.name, amount), hosts.formatBriefly(where), meaning + who];
+	});
+	return [
+		`${formatAmount(pool.name, free)} of ${quantity(pool.name, total)} idle, with ${plural(state.waiting.size, 'job')} pending`,
+		...tableLines(rows),
+	];
+}
