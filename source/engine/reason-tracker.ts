@@ -1,10 +1,10 @@
 import type {JobRange} from '../model/events.js';
-import {appendRow} from '../model/job-ids.js';
 import {type MainReason, mainReasons} from '../model/reason.js';
 import type {Run} from '../scheduler/cluster/lease.js';
 import type {JobClass} from '../scheduler/queue/job-class.js';
 import type {Engine} from './engine.js';
 import type {Observer} from './observer.js';
+import {RowCodes} from './row-codes.js';
 import type {State} from './state.js';
 
 /**
@@ -18,7 +18,7 @@ export class ReasonTracker implements Observer {
 	changed: JobRange[] = [];
 	private readonly engine: Engine;
 	/** By job: its index in `mainReasons` plus one, or 0. */
-	private codes: Uint8Array;
+	private codes: RowCodes;
 	private touched: [number, number][] = [];
 	/** The last job to start in this walk: those up to it have had their turn. */
 	private passed = -1;
@@ -29,27 +29,25 @@ export class ReasonTracker implements Observer {
 
 	constructor(engine: Engine) {
 		this.engine = engine;
-		this.codes = new Uint8Array(engine.state.jobs.count);
+		this.codes = new RowCodes(engine.state.jobs.count);
 	}
 
 	/** Undefined if no round has seen the job pend. */
 	reasonOf(job: number): MainReason | undefined {
-		return mainReasons[this.codes[job] - 1];
+		return mainReasons[this.codes.at(job) - 1];
 	}
 
 	/** The row after the last, up to `to`, with the same reason as `job` and all between. */
 	sameUntil(job: number, to: number): number {
-		let end = job + 1;
-		while (end < to && this.codes[end] === this.codes[job]) end++;
-		return end;
+		return this.codes.sameUntil(job, to);
 	}
 
 	restored(): void {
-		this.codes.fill(0);
+		this.codes.clear();
 	}
 
 	requeued({job}: Run): void {
-		this.codes[job] = 0;
+		this.codes.clear(job, job + 1);
 	}
 
 	beforeMove(job: number, starts: boolean): void {
@@ -138,19 +136,12 @@ export class ReasonTracker implements Observer {
 	}
 
 	private assign(from: number, to: number, reason: MainReason): void {
-		const code = mainReasons.indexOf(reason) + 1;
-		for (let job = from; job < to; job++) {
-			if (this.codes[job] === code) continue;
-			this.codes[job] = code;
-			appendRow(this.touched, job);
-		}
+		this.codes.assign(from, to, mainReasons.indexOf(reason) + 1, this.touched);
 	}
 
 	/** New settings or jobs make a new state, in which the jobs keep their rows. */
 	private follow(state: State): void {
-		const codes = new Uint8Array(state.jobs.count);
-		codes.set(this.codes.subarray(0, codes.length));
-		this.codes = codes;
+		this.codes = new RowCodes(state.jobs.count, this.codes);
 		this.state = state;
 		this.parkedVersion = -1;
 	}
