@@ -88,6 +88,17 @@ function print({points, rows}: Sweep, {json, csv}: Flags): Promise<void> {
 	return csv ? writeOutput('-', [rowsCsv(keys, rows)]) : printLines(rowsTable(keys, rows));
 }
 
+/** Beside simulated rows, the record would pass for the effect of a setting; and no setting changes it. */
+function warnOfRecord({points, rows}: Sweep): void {
+	const followed = rows.filter(({policy}) => policy === 'recorded').length;
+	if (followed === 0 || rows.length === 1 || points[0].some(([key]) => key === 'policy')) return;
+	const which =
+		followed === rows.length
+			? "every row follows the log's own starts"
+			: `the log's own starts are followed in ${plural(followed, 'row')}, and the others are simulated`;
+	say(`xce-sim: warning: ${which}; to simulate all, give --policy easy or --policy site`);
+}
+
 async function draw({study, points, rows}: Sweep, path: string, call: Invocation): Promise<void> {
 	const {sweepPage} = await import('../report/sweep-page.js');
 	const keys = points[0].map(([key]) => key);
@@ -127,8 +138,7 @@ export default async function sweepCommand(call: Invocation): Promise<number> {
 	if (flags.slurm && results && sweep.missing.length > 0)
 		await runOnSlurm(sweep, new ArraySweep(sweep, results, say), sbatchOptions);
 	await print(sweep, flags);
-	if (sweep.rows.length > 1 && sweep.rows.every(({policy}) => policy === 'recorded'))
-		say("xce-sim: warning: every row follows the log's own starts; to simulate, give --policy easy or --policy site");
+	warnOfRecord(sweep);
 	if (flags.report && sweep.missing.length === 0) await draw(sweep, flags.report, call);
 	return sweep.missing.length > 0 ? 1 : 0;
 }
