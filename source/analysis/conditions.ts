@@ -49,6 +49,7 @@ export const jobFields: Readonly<Record<string, JobField>> = {
 	id,
 	job: id,
 	array: ({engine: {state}}, job) => (state.jobs.element[job] > 0 ? baseName(state.jobs, job) : undefined),
+	name: ({engine: {state}}, job) => state.jobs.texts[state.jobs.title[job]],
 	user: ofProfile('user'),
 	account: ofProfile('account'),
 	queue: ofProfile('queue'),

@@ -37,7 +37,7 @@ class Repl {
 				await setImmediate();
 				if (this.isInterrupted) break;
 			}
-			if (this.isInterrupted) this.debug.console.print(`stopped at ${this.debug.place}`);
+			if (this.isInterrupted) this.debug.console.print(`stopped ${this.debug.place}`);
 		} finally {
 			this.isBusy = false;
 			clearProgress();

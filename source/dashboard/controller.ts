@@ -67,7 +67,7 @@ export class Controller {
 		if (reply.lines.length === 0) return;
 		const text = reply.lines.join(' · ');
 		if (title === undefined || (reply.lines.length === 1 && text.length < this.state.size.width - 8)) {
-			this.update({message: {text, failed: reply.failed}});
+			this.update({message: {text, failed: reply.failed, isFresh: true}});
 		} else {
 			const scroll = {...this.state.scroll, output: 0};
 			this.update({output: outputOf(title, reply, this.state.size), scroll, help: false, message: undefined});
@@ -75,6 +75,8 @@ export class Controller {
 	}
 
 	press(key: string): void {
+		const {message} = this.state;
+		if (message?.isFresh) this.update({message: {...message, isFresh: false}});
 		if (key === 'ctrl-z') this.suspend(true);
 		else if (this.held && key !== 'ctrl-c') this.held.push(key);
 		else if (this.state.prompt) this.edit(this.state.prompt, key);

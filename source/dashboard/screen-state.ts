@@ -17,8 +17,8 @@ export interface ScreenState {
 	/** From Ctrl-Z until the shell gives the terminal back. */
 	readonly suspended: boolean;
 	readonly sheet?: Sheet;
-	/** A command's answer: one short line beside the prompt, or else a pane. */
-	readonly message?: {readonly text: string; readonly failed: boolean};
+	/** A command's answer: one line beside the prompt, or else a pane. Until the next key, the line may run on below. */
+	readonly message?: {readonly text: string; readonly failed: boolean; readonly isFresh?: boolean};
 	readonly output?: {readonly title: string; readonly lines: readonly Line[]; readonly reply: Reply};
 	/** How far down each pane of text has been moved. */
 	readonly scroll: {readonly job: number; readonly output: number; readonly help: number; readonly sheet: number};

@@ -1,5 +1,6 @@
 import {requireJobs} from '../analysis/find-job.js';
 import {Phase} from '../engine/state.js';
+import {parseMoment} from '../formats/moment.js';
 import {parseTime} from '../model/clock.js';
 import {InputError} from '../model/errors.js';
 import type {JobRange} from '../model/events.js';
@@ -15,7 +16,7 @@ export function wholeNumber(text: string, what: string, fallback?: number): numb
 
 export function timeOf({engine}: Debugger, text: string): number {
 	const isRelative = /^[+-]/.test(text);
-	const time = isRelative ? parseTime(text.slice(1)) : parseTime(text, engine.workload.calendar, engine.now);
+	const time = isRelative ? parseTime(text.slice(1)) : parseMoment(text, engine.workload, engine.now);
 	if (time === undefined)
 		throw new InputError(`expected a time such as 600, 2h, +30m or "day 2 09:00"${text && `, not ${quoted(text)}`}`);
 	return isRelative ? engine.now + (text.startsWith('-') ? -time : time) : time;

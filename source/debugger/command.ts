@@ -18,6 +18,8 @@ export interface Command {
 	/** Its arguments. `JOB`, `HOST` and lower-case words are completed. */
 	readonly usage: string;
 	readonly summary: string;
+	/** Whole lines, which work on the demo five hours in. */
+	readonly examples?: readonly string[];
 	readonly group: 'Move' | 'Stop' | 'Look' | 'What if' | 'Keep';
 	/** Whether an empty line does it again. */
 	readonly repeats?: boolean;

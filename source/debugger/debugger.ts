@@ -58,7 +58,7 @@ export class Debugger {
 		const time = formatTime(now, workload.calendar);
 		return events > 0 || round === 0
 			? `before round ${formatCount(round + 1)} · ${time}`
-			: `round ${formatCount(round)} · ${time}`;
+			: `at round ${formatCount(round)} · ${time}`;
 	}
 
 	/** Runs one command line. An `InputError` means that it was not understood. Abandon it with `return()`. */
@@ -102,7 +102,7 @@ export class Debugger {
 		if (hits) this.announce(hits);
 		if (!this.engine.isComplete) return;
 		if (this.isAtPresent) return this.console.print('back at the present, and following it');
-		this.console.print(`replay complete at ${this.place}`);
+		this.console.print(`replay complete ${this.place}`);
 		for (const line of neverStartedLines(summarize(this.engine))) this.console.print(`never started: ${line}`);
 	}
 
@@ -161,9 +161,9 @@ export class Debugger {
 		}
 		const earlier = (workload.interventions ?? []).filter(other => comparePositions(other, this.engine) < 0);
 		if (this.changesAhead > 0)
-			this.console.warn(`dropped ${plural(this.changesAhead, 'change')} that came later than ${this.place}`);
+			this.console.warn(`dropped ${plural(this.changesAhead, 'change')} that came later than here, ${this.place}`);
 		if (!this.original)
-			this.console.print(`branch begins at ${this.place}; diff compares it with the original, undo drops it`);
+			this.console.print(`branch begins ${this.place}; diff compares it with the original, undo drops it`);
 		if (isOnRecord && workload.live) this.console.print('unfinished jobs are taken to run to their limits');
 		const made: Intervention[] = [{round, events, change}];
 		// The change comes first, so that the policy does not start the very job that it is about.
@@ -226,7 +226,7 @@ export class Debugger {
 		if (subject) this.select(subject.job);
 		const where = event
 			? `stopped before ${eventText(state.jobs, event)} at ${formatTime(event.time, workload.calendar)}`
-			: `stopped at ${this.place}`;
+			: `stopped ${this.place}`;
 		for (const [index, {breakpoint, job, values}] of hits.entries()) {
 			breakpoint.hits++;
 			const notes = [

@@ -38,6 +38,11 @@ export function taskRange(min: number, max: number): string {
 	return min === max ? String(min) : `${min}..${max}`;
 }
 
+/** The same to be read, and not typed back. */
+export function taskCounts(min: number, max: number): string {
+	return min === max ? formatCount(min) : `${formatCount(min)}..${formatCount(max)}`;
+}
+
 /** The users with the most of these jobs first. */
 export function usersOf(jobs: JobTable, rows: readonly number[]): {user: string; jobs: number}[] {
 	const counts = new Map<string, number>();

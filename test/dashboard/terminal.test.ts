@@ -111,7 +111,8 @@ test('a bad file leaves one message on the terminal as it was', async () => {
 const report = (button, [column, row]) => `\u001b[<${button};${column + 1};${row + 1}M`;
 const click = place => report(0, place) + report(0, place).replace('M', 'm');
 
-function placeOf(session, text) {
+async function placeOf(session, text) {
+	await session.see(text);
 	const row = session.lines().findIndex(line => line.includes(text));
 	return [session.lines()[row].indexOf(text), row];
 }
@@ -120,21 +121,21 @@ test('the mouse selects, opens, scrolls, presses hints and drags the timeline', 
 	const session = open([blocked]);
 	await session.see('Press space to play');
 	expect(session.terminal.modes.mouseTrackingMode).toBe('drag');
-	session.type(click(placeOf(session, 's step')));
+	session.type(click(await placeOf(session, 's step')));
 	await session.see('Job 2 ');
-	session.type(click(placeOf(session, 'dara')));
+	session.type(click(await placeOf(session, 'dara')));
 	await session.see(/▸4 +dara[\s\S]*Job 4 /);
-	session.type(report(64, placeOf(session, 'dara')));
+	session.type(report(64, await placeOf(session, 'dara')));
 	await session.see(/▸3\[1-500\][\s\S]*Job 3\[1\] /);
-	session.type(click(placeOf(session, ' n2 ')));
+	session.type(click(await placeOf(session, ' n2 ')));
 	await session.see(/┏ Hosts[\s\S]*▸n2 busy/);
-	session.type(click(placeOf(session, ' bo ')).repeat(2));
+	session.type(click(await placeOf(session, ' bo ')).repeat(2));
 	await session.see(/┏ Job 2 [\s\S]*from 00:00/);
-	session.type(click(placeOf(session, 'from 00:00')));
+	session.type(click(await placeOf(session, 'from 00:00')));
 	await session.see('▸■ NO_RESOURCE');
 	session.type('\u001b');
 	await session.see('Rounds');
-	session.type(click(placeOf(session, 'JOB_PUSH 2')));
+	session.type(click(await placeOf(session, 'JOB_PUSH 2')));
 	await session.see('┏ Rounds · enter goes there');
 
 	// The bar is the twelve columns from 102.
@@ -160,9 +161,9 @@ test('a filter acts as it is typed, a heading sorts, and hasty jumps add up', as
 	expect(await session.see('Pending · 1 · /rela')).toMatch(/▸2 +relax +bo/);
 	session.type('\u001b');
 	await session.see('Pending · 502 ');
-	session.type(click(placeOf(session, 'tasks  ')));
+	session.type(click(await placeOf(session, 'tasks  ')));
 	await session.see(/tasks↓.*\n.*▸4 /);
-	session.type(click(placeOf(session, 'tasks↓')));
+	session.type(click(await placeOf(session, 'tasks↓')));
 	await session.see(/tasks↑.*\n.*▸3\[/);
 	session.type(':goto 50%\r');
 	await session.see(/paused.* 50%/);
@@ -203,7 +204,7 @@ test('Ctrl-Z gives the shell its terminal, and fg redraws at the new size', asyn
 	session.resize(100, 30);
 	session.type('\r');
 	await session.see(() => session.lines()[29].includes('q quit') && session.lines()[27].endsWith('╯'));
-	session.type(click(placeOf(session, 'dara')));
+	session.type(click(await placeOf(session, 'dara')));
 	await session.see('Job 4 ');
 	expect(session.terminal.modes.mouseTrackingMode).toBe('drag');
 	session.type('q');

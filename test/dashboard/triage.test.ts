@@ -51,7 +51,7 @@ test('a queue longer than the pane is grouped, and a group opens to its jobs', a
 	expect(column('group')).toEqual(['chen', 'bo', 'dara']);
 	viewer.show({pending: 10, rounds: 10});
 	list.move(1);
-	expect(look().pending.table.preview.map(row => row.job)).toEqual(['2', '4']);
+	expect(look().pending.table.preview.map(row => row.job)).toEqual(['2', '4', '5']);
 });
 
 test('jobs sort by a column, either way', async () => {
@@ -145,7 +145,7 @@ test('picking a job beneath the groups opens its group on it', async () => {
 	const {viewer, list, look} = await open();
 	list.arrange('group');
 	viewer.pick('pending', 1);
-	expect(look().pending.table.preview.map(({job}) => job)).toEqual(['2', '4']);
+	expect(look().pending.table.preview.map(({job}) => job)).toEqual(['2', '4', '5']);
 	viewer.pick('pending', 6);
 	expect(look()).toMatchObject({pending: {opened: 'NO_RESOURCE', selected: 1}, job: {id: '4'}});
 });

@@ -111,7 +111,10 @@ test('breakpoints change no decision, and going backwards finds the same places'
 		return [...places];
 	};
 	const runsOf = ({debug: {engine, timeline}}) =>
-		Array.from({length: engine.state.jobs.count}, (_, job) => timeline.outcomes.statusOf(job));
+		Array.from({length: engine.state.jobs.count}, (_, job) => {
+			const {attempt, ...status} = timeline.outcomes.statusOf(job);
+			return {...status, start: attempt?.start, ranges: Array.from(attempt?.placement.ranges ?? [])};
+		});
 	await fc.assert(
 		fc.asyncProperty(sitesWith(allFeatures), someBreakpoints, async (site, lines) => {
 			const workload = await load(scenarioText(site));

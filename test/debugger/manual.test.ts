@@ -2,6 +2,9 @@ import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {jobFields, replayFields} from '../../source/analysis/conditions.js';
 import {commands, synopsis} from '../../source/debugger/commands/list.js';
+import {Debugger} from '../../source/debugger/debugger.js';
+import {demoWorkload} from '../../source/formats/demo.js';
+import {finish} from '../../source/model/work.js';
 
 const path = '../../docs/debugger.md';
 const manual = readFileSync(new URL(path, import.meta.url), 'utf8');
@@ -20,4 +23,21 @@ test('the manual ends with the command table; `npx vitest run -u` writes it', as
 
 test('the manual names every field of a condition', () => {
 	expect(Object.keys({...jobFields, ...replayFields}).filter(name => !manual.includes(`\`${name}\``))).toEqual([]);
+});
+
+const workload = demoWorkload();
+
+test.each(commands.flatMap(({examples = []}) => examples))('the example "%s" works on the demo', line => {
+	const [printed, warned] = [[], []];
+	const debug = new Debugger(workload, {
+		showsLog: false,
+		print: text => void printed.push(text),
+		warn: text => warned.push(text),
+	});
+	finish(debug.execute('until 5h'));
+	const {place} = debug;
+	printed.length = 0;
+	finish(debug.execute(line));
+	expect([warned, debug.failedExpectations]).toEqual([[], 0]);
+	expect(printed.length > 0 || debug.place !== place).toBe(true);
 });

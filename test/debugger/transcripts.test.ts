@@ -27,7 +27,7 @@ describe('moving', () => {
 		],
 		[['step', 'next', ''], ['2 JOB_PUSH 3']],
 		[['step 3', 'back'], ['at round 2 · 00:00:10']],
-		[['step 3', 'back 99'], ['at before round 1 · 00:00:00']],
+		[['step 3', 'back 99'], ['before round 1 · 00:00:00']],
 		[['back'], ['already at the beginning']],
 		[['step', 'next', 'back'], ['at round 1 · 00:00:00']],
 		[

@@ -132,5 +132,5 @@ test('a branch is the same, begun or seen on the way forwards or after going bac
 test('a change made after going back says that it drops the later ones', async () => {
 	const {say} = await open(scenario);
 	expect(say('until 20', 'hold 2', 'release 2')).not.toContain('dropped');
-	expect(say('goto round 2', 'kill 1')).toContain('dropped 2 changes that came later than round 2');
+	expect(say('goto round 2', 'kill 1')).toContain('dropped 2 changes that came later than here, at round 2');
 });

@@ -5,7 +5,7 @@ import {type JobTable, profileOf} from '../../model/jobs.js';
 import type {HostVerdict} from '../../model/reason.js';
 import {tableLines} from '../../model/table.js';
 import {formatAmount, formatCount, formatDuration, plural} from '../../model/units.js';
-import {briefly, jobAndUser, jobInProse, quantity, taskRange, userInProse, usersOf} from '../../model/wording.js';
+import {briefly, jobAndUser, jobInProse, quantity, taskCounts, userInProse, usersOf} from '../../model/wording.js';
 import type {Calendar} from '../../model/workload.js';
 import type {LongWait} from './longest.js';
 import type {Suggestion} from './suggest.js';
@@ -56,7 +56,8 @@ export function blockersText(jobs: JobTable, {blockers}: Stretch): string {
 		.join(', ');
 	const users = usersOf(jobs, blockers.slice(BLOCKERS_SHOWN)).flatMap(({user}) => (user ? userInProse(user) : []));
 	if (blockers.length <= BLOCKERS_SHOWN) return named;
-	return `${named} and more${users.length > 0 ? `, of ${users.slice(0, 3).join(', ')}${users.length > 3 ? ', …' : ''}` : ''}`;
+	const whose = users.slice(0, 3).join(', ') + (users.length > 3 ? ', …' : '');
+	return `${named} and others${whose && ` (${whose})`}`;
 }
 
 /** `NO_RESOURCE 72%, RESERVED 28%`. */
@@ -195,7 +196,7 @@ export function longestLines(jobs: JobTable, waits: readonly LongWait[], calenda
 	const rows = waits.map(({job, submit, start, wait, stretches}) => [
 		jobName(jobs, job),
 		profileOf(jobs, job).user,
-		taskRange(jobs.minTasks[job], jobs.maxTasks[job]),
+		taskCounts(jobs.minTasks[job], jobs.maxTasks[job]),
 		formatTime(submit, calendar),
 		formatDuration(wait) + (start === undefined ? ', never started' : ''),
 		sharesText(stretches, 2),

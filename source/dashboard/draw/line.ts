@@ -86,11 +86,13 @@ export function wrap(text: string, width: number, hang = 0): string[] {
 	return rows.map((row, index) => spaces(index === 0 ? indent : indent + hang) + row);
 }
 
+const NARROWEST_COLUMN = 22;
+
 /** As `wrap`, but a row of a table goes on under its last column, if that leaves room. */
 export function wrapRow(text: string, width: number): string[] {
 	if (widthOf(text) <= width) return [text];
 	const [, head, last] = /^(.*\S {2,})(\S.*)$/s.exec(text) ?? [];
-	if (!head || widthOf(head) > 0.6 * width) return wrap(text, width, 2);
+	if (!head || width - widthOf(head) < NARROWEST_COLUMN) return wrap(text, width, 2);
 	return wrap(last, width - widthOf(head)).map((row, index) => (index === 0 ? head : spaces(widthOf(head))) + row);
 }
 

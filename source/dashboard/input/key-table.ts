@@ -109,7 +109,12 @@ export const keyTable: readonly Binding[] = [
 		keys: ['w'],
 		group: 'Why it waits',
 		does: 'list the longest waits of the whole replay',
-		hint: {word: ({snapshot}) => ({pending: snapshot?.pending.scope !== 'longest' && 'longest waits'}), rank: 8},
+		hint: {
+			word: ({snapshot, size}) => ({
+				pending: snapshot?.pending.scope !== 'longest' && (size.width < 100 ? 'waits' : 'longest waits'),
+			}),
+			rank: 8,
+		},
 		run: c => c.arrange('longest'),
 	},
 	{

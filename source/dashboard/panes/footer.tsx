@@ -1,4 +1,4 @@
-import {type Line, lineWidth, targetAt, widthOf} from '../draw/line.js';
+import {type Line, lineWidth, spaces, targetAt, widthOf, wrap} from '../draw/line.js';
 import {Rows} from '../draw/rows.js';
 import {type Hint, hintsFor, promptHints} from '../input/key-table.js';
 import type {PromptState} from '../input/prompt.js';
@@ -30,27 +30,37 @@ function hintLine(hints: readonly Hint[], width: number): Line {
 	);
 }
 
+/** Two rows if it is fresh and too long for one. The second takes the place of the hints. */
+function messageLines({message}: ScreenState, width: number): Line[] {
+	const {text = '', failed, isFresh} = message ?? {};
+	const [first, ...rest] = isFresh ? wrap(text, width - prompts.command.length - 1) : [text];
+	const tone = failed ? 'bad' : 'plain';
+	const below: Line[] = rest.length > 0 ? [[[spaces(prompts.command.length) + rest.join(' '), tone]]] : [];
+	return [
+		[
+			[prompts.command, 'faint'],
+			[first, tone],
+		],
+		...below,
+	];
+}
+
 /** The keys of the hint in that column. */
 export function hintAt(state: ScreenState, width: number, column: number): string | undefined {
-	return targetAt(hintLine(hintsFor(state), width), column)?.toString();
+	return targetAt(messageLines(state, width)[1] ?? hintLine(hintsFor(state), width), column)?.toString();
 }
 
 export function Footer({layout, state}: {layout: Layout; state: ScreenState}) {
-	const {prompt: draft, message} = state;
+	const {prompt: draft} = state;
 	const completions = draft?.completions ?? [];
 	const {width} = layout.prompt;
 	const hints = draft ? promptHints[draft.kind] : hintsFor(state);
-	const prompt: Line = draft
-		? draftLine(draft, width)
-		: [
-				[prompts.command, 'faint'],
-				[message?.text ?? '', message?.failed ? 'bad' : 'plain'],
-			];
+	const [prompt, runOn] = draft ? [draftLine(draft, width)] : messageLines(state, width);
 	const below: Line = completions.length > 1 ? [[` ${completions.join('  ')}`, 'accent']] : hintLine(hints, width);
 	return (
 		<>
 			<Rows area={layout.prompt} lines={[prompt]} />
-			<Rows area={layout.hints} lines={[below]} />
+			<Rows area={layout.hints} lines={[runOn ?? below]} />
 		</>
 	);
 }

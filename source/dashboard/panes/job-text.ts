@@ -15,7 +15,8 @@ export interface JobText {
 /** Labelled values, as many to a row as fit. */
 function factLines(facts: JobView['facts'], width: number): Line[] {
 	const lines: Span[][] = [];
-	for (const [label, value] of facts) {
+	for (const [indented, value] of facts) {
+		const label = indented.trim();
 		const [head, ...rest] = wrap(value, width - label.length - 1);
 		const fact: Span[] = [[`${label} `, 'faint'], [head]];
 		const last = lines.at(-1);

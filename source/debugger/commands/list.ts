@@ -1,3 +1,4 @@
+import {jobFields, replayFields} from '../../analysis/conditions.js';
 import {tableLines} from '../../model/table.js';
 import {nothing} from '../arguments.js';
 import type {Command} from '../command.js';
@@ -17,6 +18,20 @@ import {why} from './why.js';
 
 export const synopsis = ({name, usage}: Command) => `${name} ${usage}`.trim();
 
+function explanation(command: Command): string[] {
+	const {usage, summary, examples = []} = command;
+	const fields = [
+		['  Of the replay:', Object.keys(replayFields).join(' ')],
+		['  Of a job:', Object.keys(jobFields).join(' ')],
+	];
+	return [
+		synopsis(command),
+		`  ${summary}`,
+		...(examples.length > 0 ? ['Examples', ...examples.map(line => `  ${line}`)] : []),
+		...(/CONDITION|EXPRESSION/.test(usage) ? ['Fields', ...tableLines(fields)] : []),
+	];
+}
+
 const help: Command = {
 	name: 'help',
 	aliases: ['h', '?'],
@@ -27,7 +42,7 @@ const help: Command = {
 		const [word, second] = firstWord(rest);
 		if (word) {
 			const matches = second ? [resolveLine(commands, rest).command] : familyOf(commands, word);
-			return console.print(matches.flatMap(command => [synopsis(command), `  ${command.summary}`]));
+			return console.print(matches.flatMap(explanation));
 		}
 		const rows = commands.map(({group, name, summary}, index) => [
 			commands[index - 1]?.group === group ? '' : group,
@@ -36,7 +51,7 @@ const help: Command = {
 		]);
 		console.print([
 			...tableLines(rows),
-			'help COMMAND gives its arguments. Unique prefixes work, and Enter repeats a step.',
+			'help COMMAND gives its arguments and examples. Unique prefixes work, and Enter repeats a step.',
 		]);
 	},
 };

@@ -9,7 +9,7 @@ import type {Debugger} from '../debugger.js';
 
 /** A screen shows where the replay stands; plain lines have to say it. */
 function sayPlace(debug: Debugger): void {
-	if (debug.console.showsLog) debug.console.print(`at ${debug.place}`);
+	if (debug.console.showsLog) debug.console.print(debug.place);
 }
 
 function* gotoShare(debug: Debugger, text: string): Work {
@@ -57,6 +57,7 @@ export const moveCommands: Command[] = [
 		name: 'until',
 		usage: 'TIME',
 		summary: 'Run through everything up to a time: 2h, +30m, "day 2 09:00"',
+		examples: ['until +30m', 'until 2025-03-03 18:00'],
 		group: 'Move',
 		*run(debug, rest) {
 			const time = timeOf(debug, rest);
@@ -103,13 +104,14 @@ export const moveCommands: Command[] = [
 		name: 'goto',
 		usage: 'round N | TIME | N%',
 		summary: 'Jump to a round, a time or a share of the replay, past or future',
+		examples: ['goto round 120', 'goto 11:30', 'goto 40%', 'goto -5%'],
 		group: 'Move',
 		*run(debug, rest) {
 			const [word, number] = firstWord(rest);
 			if (word && 'round'.startsWith(word)) yield* debug.gotoRound(wholeNumber(number, 'a round'));
 			else if (rest.endsWith('%')) yield* gotoShare(debug, rest);
 			else yield* debug.gotoTime(timeOf(debug, rest));
-			if (debug.engine.isComplete) debug.console.print(`replay complete at ${debug.place}`);
+			if (debug.engine.isComplete) debug.console.print(`replay complete ${debug.place}`);
 			else sayPlace(debug);
 		},
 	},

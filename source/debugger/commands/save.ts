@@ -28,6 +28,6 @@ export const save: Command = {
 			}
 		}
 		writeFile(path, chunks, [workload.recording?.file]);
-		debug.console.print(`saved ${path} at ${debug.place}`);
+		debug.console.print(`saved ${path} ${debug.place}`);
 	},
 };

@@ -33,6 +33,7 @@ export const print: Command = {
 	aliases: ['p'],
 	usage: 'EXPRESSION',
 	summary: 'The value of an expression, such as job(4).wait',
+	examples: ['print job(212).wait', 'print pending + running'],
 	group: 'Look',
 	run: (debug, rest) => debug.console.print(String(evaluate(debug, rest) ?? 'not set')),
 };
@@ -41,11 +42,12 @@ export const expect: Command = {
 	name: 'expect',
 	usage: 'CONDITION',
 	summary: "Check a condition; if it fails, a script's exit status is 1",
+	examples: ['expect job(101).wait < 1h'],
 	group: 'Keep',
 	run(debug, rest) {
 		if (isTrue(evaluate(debug, rest))) return debug.console.print(`ok: ${rest}`);
 		debug.failedExpectations++;
-		debug.console.print(`FAILED: expect ${rest} (${[...operandsOf(debug, rest), `at ${debug.place}`].join('; ')})`);
+		debug.console.print(`FAILED: expect ${rest} (${[...operandsOf(debug, rest), debug.place].join('; ')})`);
 	},
 };
 

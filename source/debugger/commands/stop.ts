@@ -63,6 +63,12 @@ export const stopCommands: Command[] = [
 		name: 'break',
 		usage: `${breakKinds.map(({name, usage}) => `${name} ${usage}`.trim()).join(' | ')} [if CONDITION]`,
 		summary: 'Stop before an event, or at the end of a round or of the round of a decision',
+		examples: [
+			'break dispatch 212',
+			'break pend if reason == RESERVED && wait > 2h',
+			'break event finish if user == ada',
+			'break round 700',
+		],
 		group: 'Stop',
 		run(debug, line) {
 			const {text, trigger, condition} = compileBreak(debug, line);
@@ -73,6 +79,7 @@ export const stopCommands: Command[] = [
 		name: 'watch',
 		usage: 'CONDITION',
 		summary: 'Stop when a condition comes to hold, or a value changes',
+		examples: ['watch pending > 100', 'watch job(212).reason'],
 		group: 'Stop',
 		run(debug, rest) {
 			const {number, text} = debug.breakpoints.add(`watch ${rest}`, undefined, compileCondition(rest, debug.engine));

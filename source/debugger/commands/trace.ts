@@ -19,6 +19,7 @@ export const trace: Command = {
 	name: 'trace',
 	usage: 'JOB [round N] [summary] | on all|JOB [summary] | off',
 	summary: 'What the scheduler tried for a job in this round or an earlier one; or in every round from now on',
+	examples: ['trace 212', 'trace 212 round 500 summary', 'trace on 212'],
 	group: 'Look',
 	run(debug, line) {
 		const [, text, level = 'full'] = /^(.*?)(?:\s+(?:level\s+)?(summary|full))?$/s.exec(line) as RegExpExecArray;

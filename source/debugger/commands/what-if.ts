@@ -82,6 +82,7 @@ export const whatIfCommands: Command[] = [
 		name: 'submit',
 		usage: 'KEY=VALUE…',
 		summary: "Submit a job now, with a scenario's keys: submit tasks=4 runtime=1h user=ada",
+		examples: ['submit tasks=8 runtime=1h limit=2h request="rusage[mem=4G/task]"'],
 		group: 'What if',
 		*run(debug, rest) {
 			const {state, now} = debug.engine;
@@ -94,6 +95,7 @@ export const whatIfCommands: Command[] = [
 		name: 'update',
 		usage: 'JOB KEY=VALUE…',
 		summary: 'Change a job: update 4 limit=80',
+		examples: ['update 212 queue=urgent', 'update 212 tasks=16 limit=4h'],
 		group: 'What if',
 		*run(debug, line) {
 			const [spelling, rest] = firstWord(line);
@@ -128,6 +130,7 @@ export const whatIfCommands: Command[] = [
 		name: 'set',
 		usage: 'KEY=VALUE…',
 		summary: 'Change settings from now on: set policy=conservative',
+		examples: ['set reservations=4', 'set limits.jobs-per-user.jobs=30'],
 		group: 'What if',
 		*run(debug, text) {
 			const {site} = debug.engine.state;
@@ -151,7 +154,7 @@ export const whatIfCommands: Command[] = [
 			nothing(rest);
 			if (!debug.original) return debug.console.warn('there is no branch to drop');
 			debug.dropBranch();
-			debug.console.print(`branch dropped; at ${debug.place}`);
+			debug.console.print(`branch dropped; ${debug.place}`);
 		},
 	},
 ];

@@ -9,6 +9,7 @@ export const why: Command = {
 	name: 'why',
 	usage: '[JOB]',
 	summary: 'Why a job pends or waited, and what would have helped; with no job, the longest waits',
+	examples: ['why 212'],
 	group: 'Look',
 	*run(debug, rest) {
 		const {engine, timeline, console} = debug;

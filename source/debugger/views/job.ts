@@ -12,7 +12,7 @@ import {
 import {formatTimeNear} from '../../model/clock.js';
 import type {Diagnosis} from '../../model/diagnosis.js';
 import {formatDuration} from '../../model/units.js';
-import {taskRange} from '../../model/wording.js';
+import {taskCounts} from '../../model/wording.js';
 import {reportJob} from '../job-report.js';
 import type {Timeline} from '../timeline.js';
 import type {Answer} from './inquiries.js';
@@ -57,7 +57,7 @@ function waitView({wait, suggestions}: Answer, now: number, pends: boolean): Wai
 }
 
 export function jobView(timeline: Timeline, job: number, answer: Answer | 'working' | 'when paused'): JobView {
-	const {state = 'not submitted yet', diagnosis, ...report} = reportJob(timeline, job, taskRange);
+	const {state = 'not submitted yet', diagnosis, ...report} = reportJob(timeline, job, taskCounts);
 	const view = {...report, state, reason: diagnosis?.reason.main, hosts: hostTexts(diagnosis)};
 	if (typeof answer === 'string') return {...view, wait: answer};
 	return answer.wait.stretches.length === 0

@@ -53,7 +53,7 @@ export interface PendingView {
 		| {
 				readonly by: Grouping;
 				readonly rows: readonly GroupRow[];
-				/** The first jobs of the selected group, in the room that the groups leave. */
+				/** The first jobs from the selected group on, in the room that the groups leave. */
 				readonly preview: readonly JobRow[];
 				readonly sort?: Sort<GroupColumn>;
 		  };

@@ -95,7 +95,7 @@ export class JobList {
 	pick(place: number): void {
 		const {rows, groups} = this.arranged;
 		const row = this.first + place;
-		const previewed = groups?.[this.locate()]?.rows[row - rows.length - ROWS_ABOVE_PREVIEW];
+		const previewed = this.previewed()[row - rows.length - ROWS_ABOVE_PREVIEW];
 		if (row < rows.length) {
 			this.job = rows[row];
 			this.pinned = groups ? groups[row] : 'job';
@@ -166,8 +166,7 @@ export class JobList {
 		const first = windowOn(this.row, this.first, this.height, rows.length);
 		const end = first + this.height;
 		this.first = first;
-		const spare = Math.max(0, this.height - rows.length - ROWS_ABOVE_PREVIEW);
-		const preview = listing.cells(groups?.[selected]?.rows.slice(0, spare) ?? []);
+		const preview = listing.cells(this.previewed());
 		const table =
 			by && groups
 				? {
@@ -192,6 +191,17 @@ export class JobList {
 		const row = groups ? groups.findIndex(group => listing.find(group.rows, job) >= 0) : listing.find(rows, job);
 		if (row >= 0) this.row = row;
 		return row;
+	}
+
+	/** The jobs of the selected group, and then of those after it, in the room that the groups leave. */
+	private previewed(): number[] {
+		const {groups = []} = this.arranged;
+		const spare = this.height - groups.length - ROWS_ABOVE_PREVIEW;
+		if (spare <= 0) return [];
+		return groups
+			.slice(Math.max(0, this.locate()))
+			.flatMap(({rows}) => rows.slice(0, spare))
+			.slice(0, spare);
 	}
 
 	private show(scope: Scope): void {

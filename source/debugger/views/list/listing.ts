@@ -4,8 +4,8 @@ import {Phase} from '../../../engine/state.js';
 import {formatJobRanges} from '../../../model/job-ids.js';
 import {profileOf} from '../../../model/jobs.js';
 import {liveReason} from '../../../model/live.js';
-import {formatCount, formatDuration} from '../../../model/units.js';
-import {taskRange} from '../../../model/wording.js';
+import {formatDuration} from '../../../model/units.js';
+import {taskCounts} from '../../../model/wording.js';
 import {type JobTest, PendingRows} from '../../pending-rows.js';
 import type {Timeline} from '../../timeline.js';
 import type {JobColumn, JobRow, Scope} from '../types.js';
@@ -52,7 +52,7 @@ export class Listing {
 			user: job => profileOf(jobs, job).user,
 			queue: job => profileOf(jobs, job).queue,
 			request: job =>
-				`${taskRange(jobs.minTasks[job], jobs.maxTasks[job])} × ${profileOf(jobs, job).request || 'slot'}`,
+				`${taskCounts(jobs.minTasks[job], jobs.maxTasks[job])} × ${profileOf(jobs, job).request || 'slot'}`,
 			tasks: job => jobs.minTasks[job],
 			limit: job => jobs.limit[job],
 			waited: job => waits.get(job)?.seconds ?? Math.max(0, waitEnd(job) - jobs.submit[job]),
@@ -104,7 +104,7 @@ export class Listing {
 			name: jobs.texts[jobs.title[job]],
 			user: profileOf(jobs, job).user,
 			queue: profileOf(jobs, job).queue,
-			tasks: taskRange(jobs.minTasks[job], jobs.maxTasks[job]).replace(/\d+/g, count => formatCount(Number(count))),
+			tasks: taskCounts(jobs.minTasks[job], jobs.maxTasks[job]),
 			limit: formatDuration(jobs.limit[job]),
 			waited: formatDuration(Number(values.waited(job))),
 			slurm: this.pending ? liveReason(timeline.engine, job) : '',
