@@ -24,7 +24,9 @@ function figureChanges(base: Figures, other: Figures, record?: Figures): FigureC
 		other: read(other),
 		record: record && read(record),
 	});
-	const resources = Object.keys({...base.utilizationByResource, ...other.utilizationByResource});
+	const resources = Object.keys(base.utilizationByResource).filter(name =>
+		Object.hasOwn(other.utilizationByResource, name),
+	);
 	return [
 		...plainFigures.map(([key, label, unit]) => change(key, label, unit, figures => figures[key])),
 		...resources.map(name =>

@@ -53,11 +53,13 @@ function measuring(engine: Engine): () => Measured {
 			.sort();
 		const summary = summarize(engine);
 		const {window, makespan, utilization} = summary;
+		// An inferred cluster has made-up amounts of all but slots.
+		const others = engine.workload.isClusterInferred ? {} : use.shares(window ? window.to - window.from : makespan);
 		const figures = {
 			...summary,
 			medianWait: quantile(waits, 0.5),
 			p95Wait: quantile(waits, 0.95),
-			utilizationByResource: {slots: utilization, ...use.shares(window ? window.to - window.from : makespan)},
+			utilizationByResource: {slots: utilization, ...others},
 		};
 		return {figures, jobs, starts, decisions};
 	};
