@@ -39,7 +39,8 @@ export const Header = memo(({area, status, playback}: {area: Area; status: Statu
 	// A replay that runs is between events half the time, and the words would flicker.
 	const isBetween = status.events > 0 && playback.mode === 'paused';
 	const right: Line = [
-		[`  ${status.time}`, 'strong'],
+		// The narrowest header has no room for the day.
+		[`  ${width >= 80 ? status.time : status.time.split(' ').at(-1)}`, 'strong'],
 		isBetween ? [' · before round ', 'warning'] : [' · round ', 'faint'],
 		[formatCount(status.round + Number(isBetween))],
 		[gap + (width >= 100 ? state.padEnd(15) : state), tone],
