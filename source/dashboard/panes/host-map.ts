@@ -46,7 +46,7 @@ function hostBars(
 	const nameWidth = Math.min(16, Math.max(...names.map(widthOf)));
 	const room = Math.floor((width + 1) / across) - 2 - nameWidth - 1;
 	if (room < 4) return undefined;
-	const digits = String(Math.max(...slots)).length;
+	const digits = formatCount(Math.max(...slots)).length;
 	const countWidth = room >= 2 * digits + 8 ? 2 * digits + 2 : 0;
 	const cell = (host: number): Line => [
 		signOf(!!marks?.hosts?.[host], cursor?.host === host),
@@ -56,7 +56,7 @@ function hostBars(
 		],
 		[' '],
 		...hostBar(states[host], used[host] / slots[host], room - countWidth),
-		[`${fit(`${used[host]}/${slots[host]}`, countWidth, 'right')} `, 'faint'],
+		[`${fit(`${formatCount(used[host])}/${formatCount(slots[host])}`, countWidth, 'right')} `, 'faint'],
 	];
 	return Array.from({length: down}, (_, row) =>
 		Array.from({length: across}, (_, column) => column * down + row)

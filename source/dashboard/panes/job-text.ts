@@ -44,6 +44,11 @@ function barLines({bar: reasons, nowAt}: WaitView, width: number): Line[] {
 	return [bar, [[cell + 5 > width ? `${spaces(cell - 4)}now ↑` : `${spaces(cell)}↑ now`, 'faint']]];
 }
 
+/** Nothing, if not even the first id fits. */
+function blockersIn(text: string, room: number): string {
+	return room > widthOf(text.split(' ', 2).join(' ')) + 1 || room >= widthOf(text) ? clipWords(text, room) : '';
+}
+
 function stretchLines(stretches: readonly StretchView[], width: number, isWhole: (place: number) => boolean): Line[][] {
 	const column = (stretch: StretchView, key: 'reason' | 'lasted' | 'began', align?: 'right') =>
 		fit(stretch[key], Math.max(...stretches.map(each => widthOf(each[key]))), align);
@@ -55,7 +60,7 @@ function stretchLines(stretches: readonly StretchView[], width: number, isWhole:
 			[`from ${column(stretch, 'began')}  `, 'faint'],
 		];
 		if (lineWidth(head) + widthOf(inTheWay) <= width || !inTheWay || !isWhole(place))
-			return [[...head, [clipWords(inTheWay, width - lineWidth(head))]]];
+			return [[...head, [blockersIn(inTheWay, width - lineWidth(head))]]];
 		return [head, ...wrap(inTheWay, width - 2).map((row): Line => [[`  ${row}`]])];
 	});
 }

@@ -30,8 +30,9 @@ function readLog(narrator: Narrator, count: number, withDetail: boolean) {
 			repeats: repeatsOf(entry),
 		}),
 	);
-	// Structural events are entries already.
-	const told = new Set(entries.map(({text}) => text));
+	// Structural events are entries already, even if too many to be in view.
+	const ofRound = withDetail ? narrator.entries.filter(entry => entry.round >= round) : [];
+	const told = new Set([...entries.map(({text}) => text), ...ofRound.map(entry => textOf(jobs, entry))]);
 	const detail = withDetail ? narrator.detail.filter(({text}) => !told.has(text)) : [];
 	return {
 		rows: [...entries, ...detail.map(({text}): RoundRow => ({rounds: '', round, text, repeats: 1}))],

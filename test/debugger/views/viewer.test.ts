@@ -131,3 +131,12 @@ test('with a long queue, the log is short after a jump, and is filled in while t
 	finish(exact.execute('goto round 60'));
 	expect(entries()).toEqual(exact.timeline.narrate(30).entries.slice(-30));
 });
+
+test("a round's many submissions do not hide its decisions", () => {
+	const debug = new Debugger(demoWorkload(), {showsLog: false, print() {}});
+	const viewer = new Viewer(debug);
+	viewer.show({pending: 3, rounds: 6});
+	finish(debug.execute('step'));
+	const beneath = viewer.look('paused').rounds.rows.filter(({rounds}) => rounds === '');
+	expect(beneath.map(({text}) => text.split(' ')[0])).toEqual(Array(5).fill('DISPATCH'));
+});
