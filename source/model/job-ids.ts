@@ -22,6 +22,8 @@ function indexSuffix({usesUnderscores}: JobTable, indices: string): string {
 
 const MOST_INDEX_RANGES = 8;
 
+const spanText = ([first, last]: [number, number]) => (first === last ? `${first}` : `${first}-${last}`);
+
 /** The end of the rows that are one array's consecutive indices. */
 const consecutiveEnd = stretchFinder<JobTable>(
 	({id, element}, row) => id[row] === id[row - 1] && element[row] === element[row - 1] + 1,
@@ -29,7 +31,7 @@ const consecutiveEnd = stretchFinder<JobTable>(
 
 /** Ids with arrays as ranges: `7[1-4,9] 8`. At most `most` of them, then how many of `total` jobs are left out. */
 export function formatJobRanges(jobs: JobTable, ranges: readonly JobRange[], most = Infinity, total?: number): string {
-	const words: {job: number; indices: string[]}[] = [];
+	const words: {job: number; indices: [number, number][]}[] = [];
 	let shown = 0;
 	listing: for (const [from, to] of ranges) {
 		for (let job = from, end = from; job < to; job = end) {
@@ -41,13 +43,17 @@ export function formatJobRanges(jobs: JobTable, ranges: readonly JobRange[], mos
 				words.push(word);
 			} else if (most !== Infinity && word.indices.length >= MOST_INDEX_RANGES) break listing;
 			end = element === 0 ? job + 1 : consecutiveEnd(jobs, job, to);
-			if (element > 0)
-				word.indices.push(end === job + 1 ? `${element - 1}` : `${element - 1}-${jobs.element[end - 1] - 1}`);
+			const last = word.indices.at(-1);
+			if (last?.[1] === element - 2) last[1] = jobs.element[end - 1] - 1;
+			else if (element > 0) word.indices.push([element - 1, jobs.element[end - 1] - 1]);
 			shown += end - job;
 		}
 	}
 	const text = words
-		.map(({job, indices}) => baseName(jobs, job) + (indices.length > 0 ? indexSuffix(jobs, indices.join()) : ''))
+		.map(
+			({job, indices}) =>
+				baseName(jobs, job) + (indices.length > 0 ? indexSuffix(jobs, indices.map(spanText).join()) : ''),
+		)
 		.join(' ');
 	const left = (total ?? countJobs(ranges)) - shown;
 	return left > 0 ? `${text} +${formatCount(left)} more` : text;
@@ -85,10 +91,7 @@ export function appendRow(ranges: [number, number][], row: number): void {
 	else ranges.push([row, row + 1]);
 }
 
-const indexes = new WeakMap<
-	Float64Array,
-	{lookups: number; rows?: Map<number, [number, number][]>; names: Map<string, number>}
->();
+const indexes = new WeakMap<Float64Array, {lookups: number; rows?: Int32Array; names: Map<string, number>}>();
 
 /** A few look-ups are cheaper as scans than an index of millions of rows would be. */
 const SCANS_BEFORE_INDEXING = 16;
@@ -98,18 +101,25 @@ function rowsOf(jobs: JobTable, name: string): JobRange[] {
 	indexes.set(jobs.id, index);
 	const id = index.names.get(name) ?? (/^(0|[1-9]\d*)$/.test(name) ? Number(name) : undefined);
 	if (id === undefined) return [];
+	const found: [number, number][] = [];
 	if (++index.lookups <= SCANS_BEFORE_INDEXING) {
-		const found: [number, number][] = [];
 		for (let row = jobs.id.indexOf(id); row >= 0; row = jobs.id.indexOf(id, row + 1)) appendRow(found, row);
 		return found;
 	}
-	if (!index.rows) {
-		index.rows = new Map();
-		for (let row = 0; row < jobs.count; row++) {
-			const ranges = index.rows.get(jobs.id[row]);
-			if (ranges) appendRow(ranges, row);
-			else index.rows.set(jobs.id[row], [[row, row + 1]]);
-		}
+	index.rows ??= rowsById(jobs.id);
+	const {rows} = index;
+	let low = 0;
+	for (let high = rows.length; low < high; ) {
+		const middle = (low + high) >> 1;
+		if (jobs.id[rows[middle]] < id) low = middle + 1;
+		else high = middle;
 	}
-	return index.rows.get(id) ?? [];
+	for (; low < rows.length && jobs.id[rows[low]] === id; low++) appendRow(found, rows[low]);
+	return found;
+}
+
+function rowsById(ids: Float64Array): Int32Array {
+	const rows = new Int32Array(ids.length).map((_, row) => row);
+	const isInOrder = ids.every((id, row) => row === 0 || ids[row - 1] <= id);
+	return isInOrder ? rows : rows.sort((a, b) => ids[a] - ids[b] || a - b);
 }
