@@ -52,7 +52,7 @@ export class Debugger {
 		return !!this.engine.workload.live && !this.original && this.engine.isComplete;
 	}
 
-	/** `round 12 · day 2 09:12:40`. */
+	/** `at round 12 · day 2 09:12:40`, or `before round 13 · …`. */
 	get place(): string {
 		const {round, now, events, workload} = this.engine;
 		const time = formatTime(now, workload.calendar);
