@@ -3,10 +3,7 @@ import {comparePositions, type Position} from '../model/events.js';
 import {finish, type Work} from '../model/work.js';
 
 const MOST_CHECKPOINTS = 720;
-/** Checkpoints that are closer than this many milliseconds save no time that shows, so fewer of them are kept. */
-const CLOSE = 16;
-const MOST_CLOSE_CHECKPOINTS = 128;
-const MOST_BYTES = 48 * 2 ** 20;
+const MOST_BYTES = 160 * 2 ** 20;
 /** However large they are. */
 const FEWEST_CHECKPOINTS = 16;
 /** With its ranges. Neighbouring checkpoints share some leases, so this errs on the high side. */
@@ -49,7 +46,7 @@ export class History {
 		this.sinceLast = 0;
 		if (!this.isFull) return;
 		this.checkpoints = this.checkpoints.filter((_, index) => index % 2 === 0);
-		this.spacing = 2 * Math.max(this.spacing, this.lastCost / OVERHEAD, this.restoreCost);
+		this.spacing *= 2;
 	}
 
 	/** The last checkpoint that passes a test which all earlier ones pass too; else the first. */
@@ -75,8 +72,8 @@ export class History {
 	}
 
 	private get isFull(): boolean {
-		const {checkpoints, spacing} = this;
-		if (checkpoints.length > (spacing < CLOSE ? MOST_CLOSE_CHECKPOINTS : MOST_CHECKPOINTS)) return true;
+		const {checkpoints} = this;
+		if (checkpoints.length > MOST_CHECKPOINTS) return true;
 		return (
 			checkpoints.length > FEWEST_CHECKPOINTS &&
 			checkpoints.reduce((bytes, each) => bytes + bytesOf(each), 0) > MOST_BYTES
