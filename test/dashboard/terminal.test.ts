@@ -176,6 +176,7 @@ test('each sheet opens by its key, and keeps up with the replay', async () => {
 	const session = open([]);
 	await session.see('Press space to play');
 	session.type(':until 5h\r');
+	await session.see(/14:00:00.*paused/);
 	for (const {key, title} of sheets) {
 		session.type(key);
 		await session.see(`┏ ${title} · `);

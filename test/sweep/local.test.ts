@@ -6,7 +6,7 @@ import {expect, onTestFinished, test} from 'vitest';
 import {program, xceSim} from '../support/program.js';
 import {scratchFolder} from '../support/scratch.js';
 import {openTerminal} from '../support/terminal.js';
-import {busyLog, interrupted} from './samples.js';
+import {busyLog} from './samples.js';
 
 const scratch = scratchFolder();
 const log = scratch.write('busy.swf', busyLog(200));
@@ -63,11 +63,22 @@ test.each([
 	expect(stderr).toContain(message);
 });
 
-test('an interrupted and resumed sweep equals an uninterrupted one', async () => {
+test('an interrupted and resumed sweep equals an uninterrupted one', () => {
 	const loads = Array.from({length: 12}, (_, index) => 1 + index / 128);
 	const args = ['sweep', scratch.write('long.swf', busyLog(20_000)), '--vary', `load=${loads}`, '--json'];
 	const out = scratch.path('resumed');
-	const stopped = await interrupted([...args, '--out', out, '--threads', '1'], () => filesIn(out).length > 0);
+	// From within, since a sweep this short may be over before another process has noticed its first result.
+	const ctrlC = scratch.write(
+		'ctrl-c.cjs',
+		`const {existsSync, readdirSync} = require('node:fs');
+		const watch = setInterval(() => {
+			if (!existsSync(process.env.OUT) || !/\\.json$/m.test(readdirSync(process.env.OUT, {recursive: true}).join('\\n'))) return;
+			clearInterval(watch);
+			if (require('node:worker_threads').isMainThread) process.kill(process.pid, 'SIGINT');
+		}, 1).unref();`,
+	);
+	const env = {...process.env, OUT: out, NODE_OPTIONS: `--require ${ctrlC}`};
+	const stopped = xceSim([...args, '--out', out, '--threads', '1'], {env});
 	const {length} = filesIn(out);
 	expect(length).toBeLessThan(12);
 	expect(stopped).toEqual({
@@ -117,6 +128,6 @@ test('results are taken up only for the same content, settings and program', () 
 test('a terminal shows a bar, and then only the table', async () => {
 	const terminal = openTerminal(['sweep', scratch.write('long.swf', busyLog(20_000)), ...policies]);
 	onTestFinished(terminal.close);
-	await terminal.see(/─ [01]\/2/);
 	expect(await terminal.see(/easy +\d/)).not.toMatch(/[━─]/);
+	expect(terminal.written()).toContain('─ 0/2');
 });
