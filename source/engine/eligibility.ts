@@ -42,7 +42,7 @@ export class Eligibility {
 	readonly held: RangeSet;
 	/** Jobs killed before they started, or before their submission. */
 	readonly dropped: RangeSet;
-	readonly dependencies?: Dependencies;
+	readonly dependencies: Dependencies | undefined;
 	/** Jobs that ended otherwise than the table says. With these, no outcome need be kept for dependencies. */
 	private readonly cutShort: RangeSet;
 	private readonly jobs: JobTable;
@@ -57,7 +57,8 @@ export class Eligibility {
 		this.held = RangeSet.of(saved.held);
 		this.dropped = RangeSet.of(saved.dropped);
 		this.cutShort = RangeSet.of(saved.cutShort);
-		if (jobs.profiles.some(({depends}) => depends)) this.dependencies = new Dependencies(jobs, job => this.fateOf(job));
+		const hasAny = jobs.profiles.some(({depends}) => depends);
+		this.dependencies = hasAny ? new Dependencies(jobs, job => this.fateOf(job)) : undefined;
 	}
 
 	save(): SavedEligibility {
@@ -70,6 +71,11 @@ export class Eligibility {
 	}
 
 	gateOf(job: number): Gate | undefined {
+		const mayHaveOne = this.held.size > 0 || this.jobs.begin[job] > this.clock || this.isRecorded;
+		return mayHaveOne ? this.findGate(job) : this.dependencies?.gateOf(job);
+	}
+
+	private findGate(job: number): Gate | undefined {
 		if (this.held.has(job)) return 'HELD';
 		const {jobs} = this;
 		if (jobs.begin[job] > this.clock)
@@ -96,9 +102,9 @@ export class Eligibility {
 
 	/** Moves a job to another phase. Returns the rows whose dependencies that may have changed. */
 	move(job: number, phase: Phase, ending?: Ending): readonly JobRange[] | undefined {
-		const was = this.dependencies ? this.fateOf(job) : Fate.Waiting;
-		if (ending && this.phases[job] !== Phase.Running) this.dropped.set(job, true);
-		else if (ending && ending !== 'DONE' && this.ranItsCourse(job)) this.cutShort.set(job, true);
+		const was = this.dependencies === undefined ? Fate.Waiting : this.fateOf(job);
+		if (ending !== undefined && this.phases[job] !== Phase.Running) this.dropped.set(job, true);
+		else if (ending !== undefined && ending !== 'DONE' && this.ranItsCourse(job)) this.cutShort.set(job, true);
 		this.phases[job] = phase;
 		return this.dependencies?.note(job, was);
 	}

@@ -60,8 +60,10 @@ export class Engine implements Position {
 	private nextChange = 0;
 	private nextIntervention = 0;
 	private readonly observers: Observer[] = [];
-	private walkObserver?: WalkObserver;
+	private walkObserver: WalkObserver | undefined = undefined;
 	private hasEventObserver = false;
+	/** Whether anything may happen but submissions, ends and the state's timers. */
+	private hasOtherEvents: boolean;
 
 	/** With `needsHosts` false, the caller will not ask which hosts a job got, so they need not always be chosen. */
 	constructor(workload: Workload, needsHosts = true) {
@@ -69,8 +71,11 @@ export class Engine implements Position {
 		this.workload = workload;
 		this.mayRequeue = mayRequeue(workload);
 		this.state = new State(initialState(workload, countsOnly), this.observers);
-		const firstTime = Math.min(workload.jobs.submit[0] ?? Infinity, workload.changes[0]?.at ?? Infinity);
-		this.now = firstTime === Infinity ? 0 : firstTime;
+		const {changes, interventions, live} = workload;
+		this.hasOtherEvents =
+			changes.length > 0 || !!interventions || !!live || this.state.scheduler.queue.order.period > 0;
+		const firstTime = Math.min(workload.jobs.submit[0] ?? Infinity, changes[0]?.at ?? Infinity);
+		this.now = firstTime === Infinity ? 0 : Math.trunc(firstTime);
 	}
 
 	/** Returns the function that stops it observing. */
@@ -103,26 +108,31 @@ export class Engine implements Position {
 	}
 
 	peek(): Next {
+		const {state} = this;
+		const end = state.endings.soonestTime;
+		const submission = state.nextJob < state.firstAdded ? state.jobs.submit[state.nextJob] : Infinity;
+		const next = submission < end ? Next.Submission : Next.Finish;
+		const time = submission < end ? submission : end;
+		if (this.hasOtherEvents || state.timers !== undefined) return this.peekAmongAll(next, time);
+		return this.roundOr(next, time);
+	}
+
+	/** Given the first of the jobs' own events. */
+	private peekAmongAll(jobEvent: Next, jobTime: number): Next {
 		const {state, workload} = this;
 		this.nextTime = this.now;
 		if (this.isRoundForced) return Next.Round;
 		if (workload.interventions && this.roundsToIntervention() === 0) {
 			if (workload.interventions[this.nextIntervention].events <= this.events) return Next.Intervention;
 		}
-		let next = Next.Finish;
-		let time = state.endings.soonestTime;
-		const timer = state.timers ? state.timers.next : Infinity;
-		if (timer < time) {
-			next = Next.Timer;
-			time = timer;
-		}
-		if (this.nextChange < workload.changes.length && workload.changes[this.nextChange].at < time) {
-			next = Next.Change;
-			time = workload.changes[this.nextChange].at;
-		}
-		if (state.nextJob < state.firstAdded && state.jobs.submit[state.nextJob] < time) {
-			next = Next.Submission;
-			time = state.jobs.submit[state.nextJob];
+		let next = jobEvent;
+		let time = jobTime;
+		const timer = state.timers?.next ?? Infinity;
+		const change = this.nextChange < workload.changes.length ? workload.changes[this.nextChange].at : Infinity;
+		const other = Math.min(timer, change);
+		if (other < time || (other === time && next === Next.Submission)) {
+			next = other === timer ? Next.Timer : Next.Change;
+			time = other;
 		}
 		if (workload.live && time > workload.live.present) {
 			if (this.now < workload.live.present) {
@@ -136,14 +146,22 @@ export class Engine implements Position {
 			next = Next.Timer;
 			time = period;
 		}
-		// Truncating changes nothing, but V8 then passes times on as small integers, not as boxed doubles.
-		this.nextTime = this.nextEventTime = Math.trunc(time);
+		return this.roundOr(next, time);
+	}
+
+	/** The event at `time`, unless a round comes before it. */
+	private roundOr(event: Next, time: number): Next {
+		const {state, roundDue} = this;
 		const {interval} = state;
 		const isTicking = interval > 0 && this.events === 0 && state.waiting.size > 0 && time !== Infinity;
 		const tick = isTicking ? (Math.floor(this.now / interval) + 1) * interval : Infinity;
-		if (Math.min(this.roundDue, tick) >= time) return time === Infinity ? Next.End : next;
-		this.nextTime = Math.min(this.roundDue, tick);
-		return tick < this.roundDue && tick < this.settledUntil ? Next.IdleRound : Next.Round;
+		const round = tick < roundDue ? tick : roundDue;
+		// Truncating changes nothing, but V8 then passes times on as small integers, not as boxed doubles.
+		this.nextTime = Math.trunc(round < time ? round : time);
+		if (round >= time) return time === Infinity ? Next.End : event;
+		if (tick >= roundDue || tick >= this.settledUntil) return Next.Round;
+		this.nextEventTime = time;
+		return Next.IdleRound;
 	}
 
 	/** The event that is next; undefined if a round or the end is. */
@@ -219,6 +237,7 @@ export class Engine implements Position {
 	private rebuild(saved: SavedState): State {
 		this.state = new State(saved, this.observers, this.state);
 		this.state.scheduler.fitter.now = this.now;
+		this.hasOtherEvents ||= this.isRoundForced || this.state.scheduler.queue.order.period > 0;
 		return this.state;
 	}
 
@@ -247,8 +266,8 @@ export class Engine implements Position {
 			state.submit(from, state.nextJob, now);
 		} else this.applyChange(next);
 		const {interval} = this.state;
-		this.roundDue = interval ? Math.min(this.roundDue, Math.ceil(now / interval) * interval) : now;
-		if (event) for (const observer of this.observers) observer.event?.(event);
+		this.roundDue = interval > 0 ? Math.min(this.roundDue, Math.ceil(now / interval) * interval) : now;
+		if (event !== undefined) for (const observer of this.observers) observer.event?.(event);
 	}
 
 	private applyChange(next: Next): void {
@@ -264,7 +283,8 @@ export class Engine implements Position {
 		this.now = now;
 		const {scheduler} = state;
 		scheduler.queue.advance(now, true);
-		if (this.review.reviewer || this.workload.opensAt) this.review.settle(this.walkObserver);
+		if (this.review.reviewer !== undefined || this.workload.opensAt !== undefined)
+			this.review.settle(this.walkObserver);
 		else scheduler.decide(now, this.walkObserver);
 		const {starts, evictions} = scheduler.moves;
 		this.roundsInInstant = now === this.lastRoundTime ? this.roundsInInstant + 1 : 1;

@@ -4,10 +4,12 @@ import type {WalkObserver} from '../scheduler/round.js';
 import type {Engine} from './engine.js';
 import {type Given, givenAt, impose} from './given.js';
 
+type Reviewer = (decided: readonly Run[], evictions: readonly Eviction[]) => Given | undefined;
+
 /** Rounds that are not simply decided and applied: those that are rehearsed, checked first, or given by a recording. */
 export class Review {
 	/** Sees each round once it is decided, while the engine still stands before it, and may give another in its place. */
-	reviewer?: (decided: readonly Run[], evictions: readonly Eviction[]) => Given | undefined;
+	reviewer: Reviewer | undefined = undefined;
 	/** Whether the reviewer is looking at a round now. */
 	isUnderWay = false;
 	private wasRehearsed = false;

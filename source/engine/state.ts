@@ -35,7 +35,7 @@ export class State {
 	readonly endings = new LeaseList();
 	readonly eligibility: Eligibility;
 	/** Absent until there is a begin time or a window. */
-	timers?: Timers;
+	timers: Timers | undefined = undefined;
 	readonly totals: Totals;
 	readonly firstAdded: number;
 	readonly phases: Uint8Array;
@@ -46,7 +46,7 @@ export class State {
 	needsRound = false;
 	private readonly observers: readonly Observer[];
 	private readonly jobsAsAsked: JobTable;
-	private runsByJob?: Map<number, Run>;
+	private runsByJob: Map<number, Run> | undefined = undefined;
 
 	/** `previous` is used up: its hosts and compiled requests are taken over where the site is the same. */
 	constructor(saved: SavedState, observers: readonly Observer[], previous?: State) {
@@ -145,8 +145,8 @@ export class State {
 		for (let job = from; job < to; job++) this.phases[job] = Phase.Pending;
 		if (profileOf(this.jobs, from).hold) held.include(from, to);
 		this.waiting.addAlike(from, to);
-		if (this.jobs.neverRan[from]) this.expectCancellations(from, to);
-		if (dropped.size > 0) for (let job = from; job < to; job++) if (dropped.has(job)) this.cancel(job, now);
+		if (this.jobs.neverRan[from] > 0) this.expectCancellations(from, to);
+		if (dropped.size > 0) this.cancelDropped(from, to, now);
 	}
 
 	/** Applies the moves of a round, which have taken their resources. */
@@ -155,10 +155,7 @@ export class State {
 		const {starts, evictions, resumptions} = moves;
 		this.needsRound = evictions.length > 0;
 		promises?.commit();
-		if (this.needsRound) promises?.loosen();
-		for (let index = 0; index < resumptions.length; index++)
-			this.replace(resumptions[index].remnant, resumptions[index].run, now);
-		for (let index = 0; index < evictions.length; index++) this.evict(evictions[index], now);
+		if (evictions.length + resumptions.length > 0) this.applyPreemptions(now);
 		for (let index = 0; index < starts.length; index++) this.start(starts[index], now);
 	}
 
@@ -222,6 +219,10 @@ export class State {
 		return bounds;
 	}
 
+	private cancelDropped(from: number, to: number, now: number): void {
+		for (let job = from; job < to; job++) if (this.eligibility.dropped.has(job)) this.cancel(job, now);
+	}
+
 	private start(run: Run, now: number): void {
 		this.leaveQueue(run.job);
 		this.track(run);
@@ -231,6 +232,13 @@ export class State {
 		const {parkedVersion} = this.waiting;
 		this.move(run.job, Phase.Running, now);
 		if (this.waiting.parkedVersion !== parkedVersion) this.needsRound = true;
+	}
+
+	private applyPreemptions(now: number): void {
+		const {moves, promises} = this.scheduler;
+		if (moves.evictions.length > 0) promises?.loosen();
+		for (const {remnant, run} of moves.resumptions) this.replace(remnant, run, now);
+		for (const eviction of moves.evictions) this.evict(eviction, now);
 	}
 
 	private evict({run, mode, remnant}: Eviction, now: number): void {
@@ -253,7 +261,7 @@ export class State {
 
 	private move(job: number, phase: Phase, now: number, ending?: Ending): void {
 		const touched = this.eligibility.move(job, phase, ending);
-		if (touched) this.review(touched, now);
+		if (touched !== undefined) this.review(touched, now);
 	}
 
 	private leaveQueue(job: number): void {
@@ -278,8 +286,7 @@ export class State {
 		this.usedSlots += run.tasks;
 		this.runsByJob?.set(run.job, run);
 		this.endings.add(run.end, run);
-		if (run.suspension)
-			this.scheduler.suspended = [...this.scheduler.suspended, run].sort((a, b) => a.start - b.start || a.job - b.job);
+		if (run.suspension !== undefined) this.scheduler.addSuspended(run);
 	}
 
 	private untrack(run: Run, now: number): void {
@@ -288,14 +295,14 @@ export class State {
 		this.usedSlots -= run.tasks;
 		this.runsByJob?.delete(run.job);
 		scheduler.queue.order.use(run.job, -run.tasks, now);
-		if (run.suspension) scheduler.suspended = scheduler.suspended.filter(other => other !== run);
+		if (run.suspension !== undefined) scheduler.removeSuspended(run);
 	}
 
 	private stop(run: Run, now: number): void {
 		this.release(run);
 		for (let index = 0; index < run.early.length; index++) this.release(run.early[index]);
 		this.untrack(run, now);
-		this.totals.addWork(run.slots, run.worked(now), run.suspension ? run.suspension.since : now);
+		this.totals.addWork(run.slots, run.worked(now), run.suspension?.since ?? now);
 	}
 
 	private release(lease: Lease): void {

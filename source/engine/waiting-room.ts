@@ -47,19 +47,16 @@ export class WaitingRoom {
 		for (let first = from, end = from + 1; first < to; first = end++) {
 			const gate = this.eligibility.gateOf(first);
 			if (end < to) end = this.eligibility.gateEnd(first, to);
-			if (gate) this.park(gate, first, end);
+			if (gate !== undefined) this.park(gate, first, end);
 			else this.queue.add(first, end);
 		}
 	}
 
 	remove(job: number): void {
-		const gate = this.parkedAt(job);
+		const gate = this.parkedCount > 0 ? this.parkedAt(job) : undefined;
 		this.version++;
-		if (gate) {
-			this.parked.get(gate)?.remove(job, job + 1);
-			this.parkedCount--;
-			this.parkedVersion++;
-		} else this.queue.remove(job);
+		if (gate === undefined) this.queue.remove(job);
+		else this.unpark(gate, job);
 	}
 
 	/** Moves pending rows to where they now belong. */
@@ -83,7 +80,7 @@ export class WaitingRoom {
 	}
 
 	parkedAt(job: number): Gate | undefined {
-		if (this.parkedCount > 0) for (const [gate, jobs] of this.parked) if (jobs.has(job)) return gate;
+		for (const [gate, jobs] of this.parked) if (jobs.has(job)) return gate;
 		return undefined;
 	}
 
@@ -98,6 +95,12 @@ export class WaitingRoom {
 		const ranges: JobRange[] = [];
 		this.forEachSet(set => set.visit((from, to) => void ranges.push([from, to])));
 		return ranges;
+	}
+
+	private unpark(gate: Gate, job: number): void {
+		this.parked.get(gate)?.remove(job, job + 1);
+		this.parkedCount--;
+		this.parkedVersion++;
 	}
 
 	private park(gate: Gate, from: number, to: number): void {

@@ -1,4 +1,5 @@
 import type {Placement} from '../model/placement.js';
+import {Bookmark} from './bookmark.js';
 import type {Run} from './cluster/lease.js';
 import type {Promises} from './plan/promises.js';
 import {type JobClass, restsOnItsHosts} from './queue/job-class.js';
@@ -25,6 +26,7 @@ export class Round {
 	/** While an observer hears of a start that needs them: the jobs about to make way. */
 	victims: readonly Run[] | undefined = undefined;
 	private readonly scheduler: Scheduler;
+	private readonly bookmark: Bookmark;
 	private observer: WalkObserver | undefined = undefined;
 	private now = 0;
 	private hasFailure = false;
@@ -34,14 +36,30 @@ export class Round {
 
 	constructor(scheduler: Scheduler) {
 		this.scheduler = scheduler;
+		this.bookmark = new Bookmark(scheduler.cluster, scheduler.queue);
 	}
 
 	hold(now: number, observer: WalkObserver | undefined): void {
-		const {plan, fitter, record, promises, preemption, depth, moves, suspended} = this.scheduler;
-		this.now = fitter.now = now;
+		const {bookmark, scheduler} = this;
+		const {plan, walk, depth} = scheduler;
+		this.now = scheduler.fitter.now = now;
+		this.blocker = -1;
+		if (observer !== undefined || !scheduler.isBrief) {
+			this.holdInFull(observer);
+			return;
+		}
+		const goesOn = bookmark.holds;
+		if (goesOn) plan.carryTo(now);
+		else plan.reset(now);
+		walk.begin(goesOn ? bookmark.firstNew : 0);
+		this.walkQueue(goesOn ? bookmark.reservationsLeft : depth);
+	}
+
+	private holdInFull(observer: WalkObserver | undefined): void {
+		const {now} = this;
+		const {plan, walk, record, promises, preemption, depth, moves, suspended} = this.scheduler;
 		this.observer = observer;
 		this.startsTold = 0;
-		this.blocker = -1;
 		this.hasFailure = false;
 		plan.reset(
 			now,
@@ -50,46 +68,56 @@ export class Round {
 		if (record) this.followRecord(record);
 		else if (promises) this.walkWithPromises(promises);
 		else {
-			for (let unsure = this.walkQueue(); unsure; unsure = this.walkQueue()) {
+			for (walk.begin(); ; walk.begin()) {
+				const unsure = this.walkQueue(depth);
+				if (!unsure) break;
 				moves.retract();
 				plan.reset(now, plan.horizon.widen(unsure));
 			}
 		}
 		observer?.afterWalk?.();
+		this.observer = undefined;
+		this.bookmark.drop();
 	}
 
 	/** Returns the class that the plan did not reach far enough to decide on, if there was one. */
-	private walkQueue(): JobClass | undefined {
+	private walkQueue(reservations: number): JobClass | undefined {
 		const {observer, scheduler} = this;
 		const {walk, plan, fitter, cluster, blocks, preemption, queue} = scheduler;
 		const {horizon, profile} = plan;
-		walk.begin();
-		for (let reservationsLeft = scheduler.depth; cluster.freeSlots > 0 || preemption || observer?.wantsReservation; ) {
-			const isBackfill = reservationsLeft === 0 && !blocks;
-			if (isBackfill && queue.order.compareForBackfill)
+		let left = reservations;
+		while (cluster.freeSlots > 0 || preemption !== undefined || observer?.wantsReservation !== undefined) {
+			const isBackfill = left === 0 && !blocks;
+			if (isBackfill && queue.order.compareForBackfill !== undefined)
 				return void this.backfillInOrder(queue.order.compareForBackfill);
-			const jobClass = walk.next(reservationsLeft === Infinity ? horizon : isBackfill ? profile : undefined);
-			if (!jobClass || (preemption && this.mustWaitForVictims(jobClass.cursor))) break;
-			if (fitter.passedOver(jobClass)) continue;
-			const job = jobClass.cursor;
+			const jobClass = walk.next(isBackfill ? profile : left === Infinity ? horizon : undefined);
+			if (jobClass === undefined || (preemption !== undefined && this.mustWaitForVictims(jobClass.cursor))) break;
+			if (fitter.passedOver(jobClass) !== undefined) continue;
 			const isHopeless = jobClass.failedInWalk === walk.number;
 			const placement = isHopeless ? undefined : fitter.attempt(jobClass);
-			if (!horizon.canJudge(jobClass) || (placement && !horizon.isExactFor(jobClass, this.now))) return jobClass;
-			if (
-				placement ? this.start(jobClass, placement) : !isHopeless && jobClass.kind.preemptor && this.preempt(jobClass)
-			) {
-				walk.follow(jobClass);
-				continue;
+			if (left === Infinity && !horizon.canJudge(jobClass, placement !== undefined, this.now)) return jobClass;
+			if (placement !== undefined) this.start(jobClass, placement);
+			else if (isHopeless || jobClass.kind.preemptor === undefined || !this.preempt(jobClass)) {
+				const job = jobClass.cursor;
+				jobClass.failedInWalk = walk.number;
+				this.hasFailure = true;
+				if (isBackfill) continue;
+				if (blocks) this.blocker = job;
+				if (blocks || !this.isWorthReserving(jobClass)) return void this.bookmark.drop();
+				observer?.beforeMove?.(job, false);
+				if (!plan.reserve(job, jobClass) || --left === 0) continue;
 			}
-			jobClass.failedInWalk = walk.number;
-			this.hasFailure = true;
-			if (blocks) this.blocker = job;
-			if (blocks || (reservationsLeft > 0 && !observer?.wantsReservation?.(job) && !walk.anyMayStart())) break;
-			if (reservationsLeft === 0) continue;
-			observer?.beforeMove?.(job, false);
-			if (plan.reserve(job, jobClass) && --reservationsLeft > 0) walk.follow(jobClass);
+			walk.follow(jobClass);
 		}
+		if (left < 2 && plan.stands) this.bookmark.set(left, scheduler.moves.starts.length);
+		else this.bookmark.drop();
 		return undefined;
+	}
+
+	/** A lone count of slots takes less time to reserve than it takes to find that nothing behind it could start. */
+	private isWorthReserving({demand, cursor}: JobClass): boolean {
+		const {walk, depth} = this.scheduler;
+		return (depth === 1 && demand.plain) || this.observer?.wantsReservation?.(cursor) || walk.anyMayStart();
 	}
 
 	/** The jobs behind the reservations, in an order of their own. */
@@ -156,8 +184,9 @@ export class Round {
 	}
 
 	private start(jobClass: JobClass, placement: Placement): true {
-		const {moves, plan} = this.scheduler;
-		if (this.observer) this.announce(jobClass.cursor);
+		const {moves, plan, queue} = this.scheduler;
+		queue.recent = jobClass;
+		if (this.observer !== undefined) this.announce(jobClass.cursor);
 		moves.start(jobClass.cursor, placement, this.now);
 		plan.start(placement, jobClass);
 		return true;

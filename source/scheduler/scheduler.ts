@@ -57,7 +57,9 @@ export class Scheduler {
 	readonly depth: number;
 	/** Whether a job that cannot start or reserve holds up all behind it. */
 	readonly blocks: boolean;
-	/** In the order in which they may resume. The engine keeps it. */
+	/** Whether a round is one plain walk, with one reservation at most. */
+	readonly isBrief: boolean;
+	/** In the order in which they may resume. */
 	suspended: readonly Run[] = [];
 	readonly round: Round;
 
@@ -92,6 +94,7 @@ export class Scheduler {
 					starts: new RecordedStarts(cluster, this.fitter, this.queue, jobs),
 					claims: new Claims(cluster, this.fitter, this.placer, this.walk),
 				};
+		this.isBrief = this.depth <= 1 && !isRecorded && !this.preemption && !this.queue.order.compareForBackfill;
 		this.round = new Round(this);
 	}
 
@@ -102,7 +105,7 @@ export class Scheduler {
 
 	/** The next time that needs a round although no event may fall on it. */
 	nextDue(now: number): number {
-		return (this.record ? this.record.starts.nextStart : this.promises?.nextDue(now)) ?? Infinity;
+		return this.record?.starts.nextStart ?? this.promises?.nextDue(now) ?? Infinity;
 	}
 
 	save(): SavedScheduler {
@@ -113,8 +116,16 @@ export class Scheduler {
 	decide(now: number, observer?: WalkObserver): readonly Run[] {
 		this.moves.clear();
 		if (this.suspended.length > 0) this.resume(now);
-		if (this.queue.size > 0 || observer || this.promises) this.round.hold(now, observer);
+		if (this.queue.size > 0 || observer !== undefined || this.promises !== undefined) this.round.hold(now, observer);
 		return this.moves.starts;
+	}
+
+	addSuspended(run: Run): void {
+		this.suspended = [...this.suspended, run].sort((a, b) => a.start - b.start || a.job - b.job);
+	}
+
+	removeSuspended(run: Run): void {
+		this.suspended = this.suspended.filter(other => other !== run);
 	}
 
 	resume(now: number): void {

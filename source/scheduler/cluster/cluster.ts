@@ -36,6 +36,8 @@ export class Cluster {
 	freeSlots = 0;
 	/** Counts changes of status, which outdate what is remembered about jobs. */
 	epoch = 0;
+	/** Counts those, and every lease that is taken or given back. */
+	changes = 0;
 
 	constructor(resources: Resources, status: Uint8Array) {
 		this.resources = resources;
@@ -53,10 +55,11 @@ export class Cluster {
 		this.freeSlots = Math.trunc(slots.free.reduce((sum, free, host) => (status[host] ? sum : sum + free), 0));
 		this.slotForecast.reset(this.freeSlots);
 		this.epoch++;
+		this.changes++;
 	}
 
 	take(lease: Lease): void {
-		this.present.take(lease);
+		if (lease.ranges.length > 0) this.present.take(lease);
 		this.leases.add(lease.plannedEnd, lease);
 		this.count(lease, -this.openSlots(lease));
 		for (let index = 0; index < this.listeners.length; index++) this.listeners[index].taken(lease);
@@ -65,8 +68,10 @@ export class Cluster {
 	/** Returns false, and does nothing, if the lease has been given back already. */
 	give(lease: Lease): boolean {
 		if (!this.leases.remove(lease.plannedEnd, lease)) return false;
-		this.present.give(lease);
-		this.returns.add(lease);
+		if (lease.ranges.length > 0) {
+			this.present.give(lease);
+			this.returns.add(lease);
+		}
 		this.count(lease, this.openSlots(lease));
 		for (let index = 0; index < this.listeners.length; index++) this.listeners[index].given(lease);
 		return true;
@@ -78,6 +83,7 @@ export class Cluster {
 	}
 
 	private count(lease: Lease, slots: number): void {
+		this.changes++;
 		this.freeSlots += slots;
 		this.slotForecast.note(lease.plannedEnd, slots);
 	}

@@ -41,7 +41,7 @@ export class Run implements Lease {
 		this.tasks = placement.tasks;
 		this.ranges = placement.ranges;
 		this.needs = placement.needs;
-		if (placement.asked) this.placement = placement.asked;
+		if (placement.asked !== undefined) this.placement = placement.asked;
 		if (this.needs === slotsOnly || !endsEarly(this.needs, limit)) return;
 		this.placement = placement.asked ?? placement;
 		this.early = earlyLeases(this, limit);
@@ -50,12 +50,12 @@ export class Run implements Lease {
 
 	/** Those that it has while it runs. */
 	get slots(): number {
-		return this.suspension ? this.suspension.run.tasks : this.tasks;
+		return this.suspension?.run.tasks ?? this.tasks;
 	}
 
 	/** Seconds of running, by `now`. */
 	worked(now: number): number {
-		return (this.suspension ? this.suspension.since : now) - this.start - this.paused;
+		return (this.suspension?.since ?? now) - this.start - this.paused;
 	}
 
 	/** It keeps its memory. */

@@ -8,7 +8,7 @@ export class EligibleTimes {
 	private readonly jobs: JobTable;
 	private readonly released = new RangeSet();
 	/** By row; 0 for a job that nothing held. */
-	private releases?: Float64Array;
+	private releases: Float64Array | undefined = undefined;
 
 	constructor(jobs: JobTable, saved: SavedEligibleTimes = []) {
 		this.jobs = jobs;
@@ -42,7 +42,7 @@ export class EligibleTimes {
 
 	/** Returns whether there was anything to forget. */
 	forget(job: number): boolean {
-		if (!this.releases?.[job]) return false;
+		if (this.releases === undefined || this.releases[job] === 0) return false;
 		this.releases[job] = 0;
 		this.released.remove(job, job + 1);
 		return true;

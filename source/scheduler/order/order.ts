@@ -46,8 +46,8 @@ export class Order {
 	/** Whether it may differ from one round to the next with no event or recomputation between. */
 	readonly variesWithTime: boolean;
 	/** The order of the jobs behind the reservations, if they have their own. Members of a class keep their order in it. */
-	readonly compareForBackfill?: (a: number, b: number) => number;
-	readonly scorer?: Scorer;
+	readonly compareForBackfill: ((a: number, b: number) => number) | undefined = undefined;
+	readonly scorer: Scorer | undefined = undefined;
 	readonly backfillScorer?: RuleScorer;
 	readonly fields: Fields;
 	/** Kept if the site has accounts or priorities, or a rule reads it. */
@@ -142,12 +142,15 @@ export class Order {
 
 	/** Jobs whose profiles have one key, and that have one size, limit and owner, must always be in the order of their rows. */
 	ownerOf(job: number): number {
-		return this.owners ? this.owners(job) : 0;
+		return this.owners?.(job) ?? 0;
 	}
 
 	/** Called before each event and each round. Returns whether pending jobs may have changed places. */
 	advance(now: number, isRound: boolean): boolean {
-		if (!this.followsClock) return false;
+		return this.followsClock && this.moveTo(now, isRound);
+	}
+
+	private moveTo(now: number, isRound: boolean): boolean {
 		let hasChanged = false;
 		this.now = now;
 		const boundary = Math.floor(now / this.step) * this.step;

@@ -15,6 +15,7 @@ import type {Tracer} from './tracer.js';
 import {noCaps, View} from './view.js';
 
 const noHosts: Placement['ranges'] = [];
+const countOf = (tasks: number): Placement => ({tasks, ranges: noHosts, needs: slotsOnly});
 
 function lacksShared({sharedNeeds}: Part, tasks: number): boolean {
 	return sharedNeeds.some(need => need.pool.free[0] < amountOn(need, tasks, true));
@@ -61,8 +62,14 @@ export class Fitter {
 
 	/** The first alternative that fits from now until the job's limit, around the reservations, at its largest count. */
 	attempt(jobClass: JobClass, tracer?: Tracer): Placement | undefined {
-		if (!tracer && !(this.plan.profile.admits(jobClass.tasks, jobClass.limit) && this.mayHaveRoom(jobClass, false)))
-			return undefined;
+		if (tracer !== undefined) return this.tryChoices(jobClass, tracer);
+		const {tasks, kind} = jobClass;
+		if (!this.plan.profile.admits(tasks, jobClass.limit)) return undefined;
+		if (tasks === jobClass.maxTasks && !kind.isLimited && this.cluster.resources.countsOnly) return countOf(tasks);
+		return this.mayHaveRoom(jobClass, false) ? this.tryChoices(jobClass) : undefined;
+	}
+
+	private tryChoices(jobClass: JobClass, tracer?: Tracer): Placement | undefined {
 		const {choices, demand} = jobClass;
 		const view = this.viewNow(jobClass, true);
 		for (let index = 0; index < choices.length; index++) {
@@ -72,7 +79,7 @@ export class Fitter {
 				counts.least === counts.most
 					? this.probe(jobClass, option, counts.least, view, tracer)
 					: this.search(jobClass, choices[index], view, tracer);
-			if (placement) return placement;
+			if (placement !== undefined) return placement;
 		}
 		// Finding that there is no room at all spares the next rounds this search.
 		if (jobClass.countedAt !== this.cluster.returns.count) this.mayHaveRoom(jobClass);
@@ -259,7 +266,7 @@ export class Fitter {
 		const excess = jobClass.kind.isLimited && this.excessAt(jobClass, option, count, true);
 		if (excess) return void tracer?.overLimit(excess);
 		const isAdmitted = this.plan.profile.admits(tasks, view.length);
-		if (this.cluster.resources.countsOnly) return isAdmitted ? {tasks, ranges: noHosts, needs: slotsOnly} : undefined;
+		if (this.cluster.resources.countsOnly) return isAdmitted ? countOf(tasks) : undefined;
 		// Counting is quicker, but a trace is more use if it tells what the hosts had.
 		const placement = isAdmitted || tracer ? this.placer.place(option, count, view, tracer) : undefined;
 		if (!placement || (isAdmitted && (!placement.asked || this.plan.profile.admits(placement.tasks, view.length))))

@@ -19,7 +19,7 @@ export class Forecast implements LeaseListener {
 	time = -Infinity;
 	readonly view: View;
 	/** What the last search found, for as long as it would find the same. */
-	found?: Placement;
+	found: Placement | undefined = undefined;
 	private readonly cluster: Cluster;
 	private readonly placer: Placer;
 	private readonly holds: Holds;
@@ -28,7 +28,7 @@ export class Forecast implements LeaseListener {
 	/** By choice and part. */
 	private tallies: Tally[][] = [];
 	/** What the tallies count, while they can be mended. */
-	private subject?: JobClass;
+	private subject: JobClass | undefined = undefined;
 	private subjectEpoch = 0;
 	/** Whether only the hosts that count for it decide where and when it fits. */
 	private isLocal = false;

@@ -13,7 +13,7 @@ export class Holds {
 	/** In order of time. */
 	private ends: {time: number; ranges: ArrayLike<number>}[] = [];
 	/** What the pools hold, if that is one reservation. The next round often makes it again. */
-	private lone?: Placement;
+	private lone: Placement | undefined = undefined;
 
 	constructor(resources: Resources) {
 		this.resources = resources;

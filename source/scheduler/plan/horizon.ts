@@ -12,6 +12,7 @@ const DECAY = 0.99;
  * what lies beyond makes the round begin again with a farther horizon. No decision depends on where it lies.
  */
 export class Horizon implements Opening {
+	readonly mostSlots = Infinity;
 	time = Infinity;
 	private span = FIRST_SPAN;
 	private hasPutOff = false;
@@ -36,9 +37,9 @@ export class Horizon implements Opening {
 		return from < this.time && (!this.hasPutOff || from + limit <= this.time);
 	}
 
-	/** Whether failing in the plan so far means failing in the whole one. */
-	canJudge({demand}: JobClass): boolean {
-		return demand.monotone || !this.hasPutOff;
+	/** Whether a job that `fits` now in the plan so far, or fails, would do the same in the whole one. */
+	canJudge(jobClass: JobClass, fits: boolean, now: number): boolean {
+		return (!this.hasPutOff || jobClass.demand.monotone) && (!fits || this.isExactFor(jobClass, now));
 	}
 
 	/** The job will not begin before `from`; `isByCount` if the count of slots alone shows that. */

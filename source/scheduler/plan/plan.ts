@@ -28,13 +28,13 @@ export class Plan {
 	readonly horizon = new Horizon();
 	reservations = noReservations;
 	/** The hosts that `earliest` last found, unless counting was enough. */
-	placement?: Placement;
+	placement: Placement | undefined = undefined;
 	private readonly cluster: Cluster;
 	private readonly placer: Placer;
 	private readonly alwaysHoldsHosts: boolean;
 	private readonly recalls: boolean;
-	private forecast?: Forecast;
-	private recall?: Recall;
+	private forecast: Forecast | undefined = undefined;
+	private recall: Recall | undefined = undefined;
 	/** Whether no reservation so far is a mere count. */
 	private holdsAll = true;
 	/** What this round's searches of the hosts have shown: that a class fits no sooner than a time. */
@@ -66,6 +66,17 @@ export class Plan {
 		if (!this.holds.isEmpty) this.clearHolds();
 	}
 
+	/** Keeps the reservations for a later round, with nothing changed but the time. */
+	carryTo(now: number): void {
+		this.now = now;
+		this.profile.now = now;
+	}
+
+	/** Whether a lone reservation would be made just the same, with the jobs that have started since. */
+	get stands(): boolean {
+		return this.forecast === undefined || this.holds.isEmpty || this.forecast.found === this.reservations[0].placement;
+	}
+
 	/** The first time at which the job's minimum fits around the reservations so far; `Infinity` if it never does. */
 	earliest(jobClass: JobClass, notBefore = this.now, job = -1): number {
 		const time = this.profile.earliest(jobClass.tasks, jobClass.limit, notBefore, this.horizon.time);
@@ -81,7 +92,7 @@ export class Plan {
 		// Reservations only take room away, so a job like the last cannot fit sooner than that one did.
 		const notBefore = job === jobClass.head ? this.now : jobClass.reservedFrom;
 		const reservation = this.find(job, jobClass, notBefore);
-		if (!reservation) return false;
+		if (reservation === undefined) return false;
 		if (!this.horizon.isExactFor(jobClass, reservation.from)) {
 			// Where hosts are held, the last job like it may have been kept by those, which says nothing of other jobs.
 			const restsOnHosts = notBefore > this.now && !this.holds.isEmpty;
@@ -97,14 +108,14 @@ export class Plan {
 	find(job: number, jobClass: JobClass, notBefore: number): Reservation | undefined {
 		const from = this.earliest(jobClass, notBefore, job);
 		if (from === Infinity) return undefined;
-		const placement = this.reservesACount(jobClass, from) ? undefined : this.placement;
+		const placement = this.placement === undefined || this.reservesACount(jobClass, from) ? undefined : this.placement;
 		return {job, from, until: from + jobClass.limit, tasks: placement?.tasks ?? jobClass.tasks, placement};
 	}
 
 	add(reservation: Reservation): void {
 		const {from, until, tasks, placement} = reservation;
 		this.profile.reserve(from, until, tasks);
-		if (placement) this.hold(reservation, placement);
+		if (placement !== undefined) this.hold(reservation, placement);
 		else this.holdsAll = false;
 		if (this.reservations.length === 0) this.reservations = [reservation];
 		else this.reservations.push(reservation);

@@ -7,6 +7,7 @@ import type {SlotForecast} from '../cluster/slot-forecast.js';
  * step's. Steps are made only as far as a search goes: past the last, slots are only ever given back.
  */
 export class Profile {
+	now = 0;
 	private readonly cluster: Cluster;
 	private times = new Float64Array(256);
 	private free = new Float64Array(256);
@@ -16,7 +17,6 @@ export class Profile {
 	private loneUntil = 0;
 	/** 0 until a second reservation is looked for. */
 	private length = 0;
-	private now = 0;
 	/** Whether the leases' cursor, which others use too, is just past the last step. */
 	private isAtCursor = false;
 	/** The first step at which a reservation begins, and the time of the last. */
@@ -38,6 +38,10 @@ export class Profile {
 		this.firstDrop = -1;
 		this.lastDropTime = -Infinity;
 		this.ends.clear();
+	}
+
+	get mostSlots(): number {
+		return this.cluster.freeSlots;
 	}
 
 	/** Whether this many slots are free from now for `length` seconds. */

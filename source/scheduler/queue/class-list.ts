@@ -7,6 +7,8 @@ const BLOCK = 128;
 
 /** Says whether a job of this size and limit could start. A smaller or shorter one then could too. */
 export interface Opening {
+	/** No larger job is admitted. */
+	readonly mostSlots: number;
 	admits(slots: number, length: number): boolean;
 }
 
@@ -37,8 +39,7 @@ class Block {
 	}
 
 	mayHold(opening: Opening): boolean {
-		if (!this.front) return true;
-		const {shapes} = this.front;
+		const {shapes} = this.front as Front;
 		for (let index = 0; index < shapes.length; index++) {
 			if (opening.admits(shapes[index].leastFree, shapes[index].limit)) return true;
 		}
@@ -87,6 +88,15 @@ export class ClassList {
 		}
 	}
 
+	/** In row order: puts the cursor on the first class whose head is no lower than `row`, which is near the end. */
+	rewindTo(cursor: Cursor, row: number): void {
+		cursor.block = this.blockFor(row);
+		const {classes} = this.blocks[cursor.block];
+		let at = classes.length;
+		while (at > 0 && classes[at - 1].head >= row) at--;
+		cursor.offset = at;
+	}
+
 	/** The class at the cursor. */
 	at(cursor: Cursor): JobClass | undefined {
 		for (; cursor.block < this.blocks.length; cursor.block++, cursor.offset = 0) {
@@ -99,14 +109,16 @@ export class ClassList {
 	/** Moves the cursor on to the first class that the opening admits. */
 	seek(cursor: Cursor, opening: Opening): JobClass | undefined {
 		const {blocks} = this;
+		const {mostSlots} = opening;
 		for (; cursor.block < blocks.length; cursor.block++, cursor.offset = 0) {
 			const block = blocks[cursor.block];
-			if (!block.mayHold(opening)) continue;
+			if (block.front !== undefined && !block.mayHold(opening)) continue;
 			const {classes} = block;
 			for (let at = cursor.offset; at < classes.length; at++) {
-				if (!opening.admits(classes[at].leastFree, classes[at].limit)) continue;
+				const jobClass = classes[at];
+				if (jobClass.leastFree > mostSlots || !opening.admits(jobClass.leastFree, jobClass.limit)) continue;
 				cursor.offset = at;
-				return classes[at];
+				return jobClass;
 			}
 			if (cursor.offset === 0 && blocks.length > 1) block.findFront();
 		}

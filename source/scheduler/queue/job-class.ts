@@ -10,6 +10,9 @@ export interface Choice {
 	readonly counts: TaskCounts;
 }
 
+/** Never changed. */
+export const noMembers = new RangeSet();
+
 /** Pending jobs that are alike in everything that a verdict rests on, in priority order. If one fails, the rest do. */
 export class JobClass {
 	readonly kind: Kind;
@@ -27,7 +30,7 @@ export class JobClass {
 	readonly tasks: number;
 	/** The fewest free slots with which a member might start: none, if it can take others'. */
 	readonly leastFree: number;
-	readonly members = new RangeSet();
+	members = noMembers;
 	/** The member by which the class is listed in the queue; −1 while it is not. */
 	head = -1;
 	/** The head's, while the queue is being sorted. */

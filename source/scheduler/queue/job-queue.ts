@@ -1,8 +1,9 @@
 import type {JobEdit} from '../../model/job-edit.js';
 import {type JobTable, profileOf} from '../../model/jobs.js';
+import {RangeSet} from '../../model/range-set.js';
 import type {Order} from '../order/order.js';
 import {ClassList} from './class-list.js';
-import {JobClass} from './job-class.js';
+import {JobClass, noMembers} from './job-class.js';
 import type {Kind, Kinds} from './kinds.js';
 
 const MOST_BUCKET_BITS = 14;
@@ -14,7 +15,15 @@ export class JobQueue {
 	readonly order: Order;
 	readonly classes: ClassList;
 	size = 0;
-	onAdd?: (from: number, to: number) => void;
+	/** Just past the highest row that has been here. */
+	endOfRows = 0;
+	/** Counts all changes but the adding of higher rows. */
+	changesAhead = 0;
+	onAdd: ((from: number, to: number) => void) | undefined = undefined;
+	/** Likely to be wanted next, which spares finding it. */
+	recent: JobClass | undefined = undefined;
+	/** Most classes are empty, so they share their sets, which then stay in the processor's cache. */
+	private readonly spareSets: RangeSet[] = [];
 	private readonly jobs: JobTable;
 	private readonly kinds: Kinds;
 	private readonly kindOfProfile: (Kind | undefined)[];
@@ -37,6 +46,11 @@ export class JobQueue {
 		if (this.order.advance(now, isRound)) this.classes.resort();
 	}
 
+	/** Whether new jobs go last, and a job that has failed goes on failing until some room comes back. */
+	get isSteady(): boolean {
+		return this.kinds.unsteady === 0 && this.order.isRowOrder;
+	}
+
 	isAllPlain(): boolean {
 		return this.jobs.profiles.every((_, profile) => this.findKind(profile).demand.plain);
 	}
@@ -55,16 +69,24 @@ export class JobQueue {
 	private addToClass(from: number, to: number): void {
 		const jobClass = this.classOf(from);
 		if (from <= jobClass.toldUpTo) jobClass.toldUpTo = from - 1;
+		if (jobClass.head < 0) jobClass.members = this.spareSets.pop() ?? new RangeSet();
 		jobClass.members.add(from, to);
+		this.changesAhead += from < this.endOfRows ? 1 : 0;
+		this.endOfRows = Math.max(this.endOfRows, to);
 		this.size += to - from;
 		this.onAdd?.(from, to);
 		this.relist(jobClass);
 	}
 
-	remove(job: number, jobClass = this.classOf(job)): void {
+	remove(job: number): void {
+		const jobClass = this.recent?.head === job ? this.recent : this.classOf(job);
 		jobClass.members.remove(job, job + 1);
 		this.size--;
+		this.changesAhead++;
 		this.relist(jobClass);
+		if (jobClass.head >= 0) return;
+		this.spareSets.push(jobClass.members);
+		jobClass.members = noMembers;
 	}
 
 	/** The class of any job, pending or not. */
@@ -73,14 +95,15 @@ export class JobQueue {
 		const kind = this.kindOfProfile[jobs.profile[job]] ?? this.findKind(jobs.profile[job]);
 		const min = jobs.minTasks[job];
 		const max = jobs.maxTasks[job];
-		const limit = jobs.limit[job];
+		// Truncating changes nothing, but lets V8 keep it as a small integer.
+		const limit = Math.trunc(jobs.limit[job]);
 		// Members are kept in row order, which is priority order only among rows in order of submission.
 		const owner = kind.demand.monotone && kind.throttle === 0 && job < jobs.rowsInOrder ? 0 : jobs.id[job] + 0.5;
 		const orderOwner = this.order.ownerOf(job);
 		const mixed =
 			Math.imul(Math.imul(kind.index + Math.imul(owner + orderOwner, 31), 0x01000193) + min, 0x01000193) + (limit | 0);
 		const bucket = Math.imul(mixed, 0x9e3779b1) >>> this.bucketShift;
-		for (let found = buckets[bucket]; found; found = found.chained) {
+		for (let found = buckets[bucket]; found !== undefined; found = found.chained) {
 			const isSized = found.limit === limit && found.minTasks === min && found.maxTasks === max;
 			if (isSized && found.kind === kind && found.owner === owner && found.orderOwner === orderOwner) return found;
 		}
@@ -98,7 +121,7 @@ export class JobQueue {
 		const head = jobClass.members.size > 0 ? jobClass.members.first : -1;
 		if (head === jobClass.head) return;
 		// Like jobs often come one after another, and no class can then lie between the old head and the new.
-		const moves = !(this.order.isRowOrder && head === jobClass.head + 1 && head > 0);
+		const moves = !(head === jobClass.head + 1 && head > 0 && this.order.isRowOrder);
 		if (moves && jobClass.head >= 0) this.classes.remove(jobClass);
 		jobClass.head = head;
 		if (moves && head >= 0) this.classes.add(jobClass);

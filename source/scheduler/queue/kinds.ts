@@ -22,6 +22,8 @@ export interface Kind {
 }
 
 export class Kinds {
+	/** How many there are whose jobs may come to fit with time, or with less room. */
+	unsteady = 0;
 	private readonly demands: Demands;
 	private readonly limits: Limits;
 	private readonly windows: Windows;
@@ -68,6 +70,7 @@ export class Kinds {
 				preemptor,
 			};
 			this.kinds.set(key, kind);
+			if (kind.isLimited || barrier || !demand.monotone) this.unsteady++;
 		}
 		return kind;
 	}

@@ -17,8 +17,10 @@ export class Walk {
 	private readonly scout = new Cursor();
 	/** Classes with another member to come, the soonest last. */
 	private readonly followers: JobClass[] = [];
+	private followerCount = 0;
 	/** Those of them that have not failed. */
 	private readonly hopefuls: JobClass[] = [];
+	private hopefulCount = 0;
 
 	/** What `opening` or `mayStart` has refused once, it must refuse for the rest of the pass. */
 	constructor(queue: JobQueue, opening: Opening, mayStart: (jobClass: JobClass) => boolean) {
@@ -27,25 +29,30 @@ export class Walk {
 		this.mayStart = mayStart;
 	}
 
-	begin(): void {
+	/** With `firstRow`, in row order, lower rows have had their turn. */
+	begin(firstRow = 0): void {
 		this.number++;
 		this.asked = 0;
-		this.cursor.reset();
-		this.scout.reset();
-		while (this.followers.length > 0) this.followers.pop();
-		while (this.hopefuls.length > 0) this.hopefuls.pop();
+		this.followerCount = 0;
+		this.hopefulCount = 0;
+		if (firstRow === 0) this.cursor.reset();
+		else this.queue.classes.rewindTo(this.cursor, firstRow);
 	}
 
 	/** The class whose `cursor` is the next job. Heads that `filter` refuses are skipped. */
 	next(filter?: Opening): JobClass | undefined {
-		const {cursor, followers} = this;
+		const {cursor} = this;
 		const {classes, order} = this.queue;
-		if (filter === this.opening) cursor.catchUp(this.scout);
-		const first = filter ? classes.seek(cursor, filter) : classes.at(cursor);
-		if (followers.length > 0 && (!first || order.before(followers[followers.length - 1].cursor, first.head))) {
-			return followers.pop();
+		if (this.asked > 0 && filter === this.opening) cursor.catchUp(this.scout);
+		const first = filter === undefined ? classes.at(cursor) : classes.seek(cursor, filter);
+		if (this.followerCount > 0) {
+			const follower = this.followers[this.followerCount - 1];
+			if (first === undefined || order.before(follower.cursor, first.head)) {
+				this.followerCount--;
+				return follower;
+			}
 		}
-		if (!first) return undefined;
+		if (first === undefined) return undefined;
 		cursor.offset++;
 		first.cursor = first.head;
 		return first;
@@ -53,31 +60,37 @@ export class Walk {
 
 	/** Gives the class's next member a turn too. */
 	follow(jobClass: JobClass): void {
+		if (jobClass.members.size > 1) this.queueUp(jobClass);
+		else jobClass.cursor = -1;
+	}
+
+	private queueUp(jobClass: JobClass): void {
 		const {followers} = this;
 		const wasHead = jobClass.cursor === jobClass.head;
 		jobClass.cursor = jobClass.members.after(jobClass.cursor);
 		if (jobClass.cursor < 0) return;
-		let at = followers.length;
+		let at = this.followerCount++;
 		for (; at > 0 && this.queue.order.before(followers[at - 1].cursor, jobClass.cursor); at--)
 			followers[at] = followers[at - 1];
 		followers[at] = jobClass;
-		if (wasHead && jobClass.failedInWalk !== this.number) this.hopefuls.push(jobClass);
+		if (wasHead && jobClass.failedInWalk !== this.number) this.hopefuls[this.hopefulCount++] = jobClass;
 	}
 
 	/** Whether a job yet to have its turn might start. If none can, planning further would change nothing. */
 	anyMayStart(): boolean {
 		const {hopefuls, scout, opening} = this;
+		if (this.asked === 0) scout.reset();
 		// Planning a few too many is cheaper than asking before each.
 		if (++this.asked > ASKED_EACH_TIME && this.asked % ASKED_EACH_TIME !== 0) return true;
-		for (; hopefuls.length > 0; hopefuls.pop()) {
-			const jobClass = hopefuls[hopefuls.length - 1];
+		for (; this.hopefulCount > 0; this.hopefulCount--) {
+			const jobClass = hopefuls[this.hopefulCount - 1];
 			const {cursor, failedInWalk, leastFree, limit} = jobClass;
 			if (cursor < 0 || failedInWalk === this.number) continue;
 			if (opening.admits(leastFree, limit) && this.mayStart(jobClass)) return true;
 		}
 		for (scout.catchUp(this.cursor); ; scout.offset++) {
 			const jobClass = this.queue.classes.seek(scout, opening);
-			if (!jobClass) return false;
+			if (jobClass === undefined) return false;
 			if (this.mayStart(jobClass)) return true;
 		}
 	}
