@@ -6,10 +6,14 @@ import {quickOutputForInk} from './ink-output.js';
 import {inkTableForEsbuild} from './ink-table.js';
 import {licenseText} from './licenses.js';
 import {leanMeow} from './meow.js';
+import {precompile} from './precompile.js';
 import {schemaText} from './schema.js';
 import {oneCoreChunk, plainBuiltins} from './start-up.js';
 
 const outdir = process.argv[2] ?? 'dist';
+
+/** What every run needs. */
+const core = ['run', 'command-line', 'help'].map(name => `source/commands/${name}.ts`);
 
 const quickWidthForInk = {
 	name: 'quick-width',
@@ -45,14 +49,7 @@ const program = build({
 	define: {'process.env.NODE_ENV': '"production"', 'process.env.DEV': '""'},
 	// Ink loads this only when DEV is set.
 	external: ['react-devtools-core'],
-	plugins: [
-		plainBuiltins,
-		oneCoreChunk('source/commands/run.ts'),
-		leanMeow,
-		inkTableForEsbuild,
-		quickWidthForInk,
-		quickOutputForInk,
-	],
+	plugins: [plainBuiltins, oneCoreChunk(core), leanMeow, inkTableForEsbuild, quickWidthForInk, quickOutputForInk],
 });
 // Apart from the program, whose chunks it would otherwise cut into more.
 const library = build({
@@ -67,4 +64,6 @@ const inputs = bundles.flatMap(({metafile}) =>
 );
 await writeFile(`${outdir}/licenses.txt`, licenseText(inputs));
 await writeFile(`${outdir}/scenario.schema.json`, schema);
+const [coreChunk] = Object.entries(bundles[0].metafile.outputs).find(([, output]) => core[0] in output.inputs);
+await precompile(coreChunk, `${outdir}/cli.js`);
 await chmod(`${outdir}/cli.js`, 0o755);

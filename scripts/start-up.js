@@ -24,15 +24,16 @@ export const plainBuiltins = {
 
 /**
  * The bundler makes a chunk for each set of lazy imports that share code, which cuts the engine into dozens. This has
- * every entry point and lazy import of ours share all of `core`, so that it is one.
+ * every entry point and lazy import of ours share all of the files in `core`, so that it is one.
  */
 export const oneCoreChunk = core => ({
 	name: 'one-core-chunk',
 	setup(bundler) {
+		const imports = core.map(path => `import ${JSON.stringify(resolve(path))};`).join('');
 		const entries = Object.values(bundler.initialOptions.entryPoints).map(path => resolve(path));
 		bundler.onLoad({filter: /\.tsx?$/}, async ({path}) => {
 			if (!entries.includes(path)) return undefined;
-			return {contents: `${await readFile(path, 'utf8')}\nimport ${JSON.stringify(resolve(core))};`, loader: 'default'};
+			return {contents: `${await readFile(path, 'utf8')}\n${imports}`, loader: 'default'};
 		});
 		bundler.onResolve({filter: /^\./}, async ({path, kind, resolveDir, importer}) => {
 			if (kind !== 'dynamic-import' || importer.includes('node_modules')) return undefined;
@@ -40,8 +41,8 @@ export const oneCoreChunk = core => ({
 			return found.errors.length > 0 ? found : {path: found.path, namespace: 'lazy'};
 		});
 		bundler.onLoad({filter: /./, namespace: 'lazy'}, ({path}) => {
-			const [target, shared] = [path, resolve(core)].map(file => JSON.stringify(file));
-			const contents = `import ${shared}; import * as all from ${target}; export * from ${target}; export default ({...all}).default;`;
+			const target = JSON.stringify(path);
+			const contents = `${imports} import * as all from ${target}; export * from ${target}; export default ({...all}).default;`;
 			return {contents, resolveDir: '.'};
 		});
 	},

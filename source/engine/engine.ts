@@ -112,7 +112,7 @@ export class Engine implements Position {
 		const end = state.endings.soonestTime;
 		const submission = state.nextJob < state.firstAdded ? state.jobs.submit[state.nextJob] : Infinity;
 		const next = submission < end ? Next.Submission : Next.Finish;
-		const time = submission < end ? submission : end;
+		const time = next === Next.Finish ? end : submission;
 		if (this.hasOtherEvents || state.timers !== undefined) return this.peekAmongAll(next, time);
 		return this.roundOr(next, time);
 	}
@@ -152,16 +152,20 @@ export class Engine implements Position {
 	/** The event at `time`, unless a round comes before it. */
 	private roundOr(event: Next, time: number): Next {
 		const {state, roundDue} = this;
-		const {interval} = state;
-		const isTicking = interval > 0 && this.events === 0 && state.waiting.size > 0 && time !== Infinity;
-		const tick = isTicking ? (Math.floor(this.now / interval) + 1) * interval : Infinity;
-		const round = tick < roundDue ? tick : roundDue;
+		if (state.interval > 0 && this.events === 0 && state.waiting.size > 0 && time !== Infinity) {
+			const tick = (Math.floor(this.now / state.interval) + 1) * state.interval;
+			if (tick < time && tick < roundDue) return this.tickAt(tick, time);
+		}
+		const isRoundFirst = roundDue < time;
 		// Truncating changes nothing, but V8 then passes times on as small integers, not as boxed doubles.
-		this.nextTime = Math.trunc(round < time ? round : time);
-		if (round >= time) return time === Infinity ? Next.End : event;
-		if (tick >= roundDue || tick >= this.settledUntil) return Next.Round;
-		this.nextEventTime = time;
-		return Next.IdleRound;
+		this.nextTime = Math.trunc(isRoundFirst ? roundDue : time);
+		return isRoundFirst ? Next.Round : time === Infinity ? Next.End : event;
+	}
+
+	private tickAt(time: number, eventTime: number): Next {
+		this.nextTime = time;
+		this.nextEventTime = eventTime;
+		return time < this.settledUntil ? Next.IdleRound : Next.Round;
 	}
 
 	/** The event that is next; undefined if a round or the end is. */
