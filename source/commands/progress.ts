@@ -36,6 +36,8 @@ export function showActivity(): void {
 	activity.listener = (doing, done, total) => {
 		const now = millisecondsUp();
 		if (now < activityDue || shown === 'bar') return;
+		// Not asked at once, since a short run is spared making the stream.
+		if (!process.stderr.isTTY) activity.listener = undefined;
 		activityDue = now + REDRAW_MILLISECONDS;
 		const count =
 			doing === 'Reading'

@@ -291,7 +291,8 @@ export class Engine implements Position {
 			this.review.settle(this.walkObserver);
 		else scheduler.decide(now, this.walkObserver);
 		const {starts, evictions} = scheduler.moves;
-		this.roundsInInstant = now === this.lastRoundTime ? this.roundsInInstant + 1 : 1;
+		// A product, not a branch: a branch first taken late in a replay throws the compiled code away.
+		this.roundsInInstant = this.roundsInInstant * (now === this.lastRoundTime ? 1 : 0) + 1;
 		this.lastRoundTime = now;
 		this.round++;
 		if (this.round % ROUNDS_A_REPORT === 0) activity.listener?.('Replaying', state.nextJob, state.firstAdded);

@@ -39,6 +39,7 @@ export class Totals {
 	}
 
 	addWork(slots: number, seconds: number, end: number): void {
+		// As a double from the start, since the product can outgrow a small integer.
 		this.slotSeconds += (slots + NO_SECONDS) * Math.max(0, Math.min(end, this.to) - Math.max(end - seconds, this.from));
 	}
 

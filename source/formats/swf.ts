@@ -1,7 +1,6 @@
 import {InputError} from '../model/errors.js';
 import {JobBuilder, MAX_TASKS} from '../model/job-builder.js';
 import {endings} from '../model/jobs.js';
-import {countRecordedStarts} from '../model/record.js';
 import {quoted} from '../model/text.js';
 import {formatCount, MAX_SECONDS} from '../model/units.js';
 import {Byte, wholeLines} from './lines.js';
@@ -97,6 +96,7 @@ class SwfParser {
 	private readonly profiles = new Map<number | string, number>();
 	private line = 1;
 	private widest = 0;
+	private withStart = 0;
 	private noSubmit = 0;
 	private noRuntime = 0;
 	private noSize = 0;
@@ -108,7 +108,12 @@ class SwfParser {
 	}
 
 	readLines(bytes: Buffer): void {
-		for (let at = 0; at < bytes.length; this.line++) at = this.readLine(bytes, at);
+		for (let start = 0; start < bytes.length; this.line++) {
+			const fieldsEnd = scanPlainRow(bytes, start, this.row);
+			const end = lineEnd(bytes, fieldsEnd < 0 ? start : fieldsEnd);
+			if (fieldsEnd >= 0 || this.readOtherLine(bytes.toString('utf8', start, end).trim())) this.addJob();
+			start = end + (bytes[end] === Byte.CR && bytes[end + 1] === Byte.LF ? 2 : 1);
+		}
 	}
 
 	finish(cluster: Input['cluster']): Reading {
@@ -126,7 +131,7 @@ class SwfParser {
 		const hosts = cluster?.hosts ?? header.hosts(this.widest);
 		return {
 			site: {
-				policy: countRecordedStarts(jobs) * 2 > jobs.count ? 'recorded' : 'easy',
+				policy: this.withStart * 2 > jobs.count ? 'recorded' : 'easy',
 				placement: 'pack',
 				hosts,
 				shared: {},
@@ -139,14 +144,6 @@ class SwfParser {
 			adjusted: withoutZeros({'no limit, given its run time': this.noLimit, 'limit raised to run time': this.lowLimit}),
 			notes: header.notes,
 		};
-	}
-
-	/** Returns where the next line starts. */
-	private readLine(bytes: Buffer, start: number): number {
-		const fieldsEnd = scanPlainRow(bytes, start, this.row);
-		const end = lineEnd(bytes, fieldsEnd < 0 ? start : fieldsEnd);
-		if (fieldsEnd >= 0 || this.readOtherLine(bytes.toString('utf8', start, end).trim())) this.addJob();
-		return end + (bytes[end] === Byte.CR && bytes[end + 1] === Byte.LF ? 2 : 1);
 	}
 
 	/** A comment, a blank, an unusual row or a bad one. Returns whether it was a row. */
@@ -193,7 +190,8 @@ class SwfParser {
 		const {columns} = builder;
 		const wait = this.atMost(Field.Wait, MAX_SECONDS);
 		const status = row[Field.Status];
-		if (wait >= 0) columns.recordedStart[job] = submit + wait;
+		this.withStart += wait >= 0 ? 1 : 0;
+		columns.recordedStart[job] = wait >= 0 ? submit + wait : Number.NaN;
 		columns.recordedTasks[job] = allocated > 0 ? allocated : tasks;
 		columns.ending[job] = status === 0 ? FAILED : status === 5 ? CANCELLED : 0;
 	}

@@ -160,7 +160,7 @@ export class JobBuilder {
 			const order = Int32Array.from({length: this.count}, (_, row) => row);
 			this.keepRows(order.sort((a, b) => submit[a] - submit[b] || a - b));
 		}
-		return this.table();
+		return this.table(this.count);
 	}
 
 	/** Keeps only these rows, in this order. */
@@ -178,12 +178,12 @@ export class JobBuilder {
 	}
 
 	/** The table with its rows as they stand, for a replay under way, whose jobs must keep their indices. */
-	table(): JobTable {
+	table(rowsInOrder = this.rowsInOrder()): JobTable {
 		const columns = Object.fromEntries(columnNames.map(name => [name, this.columns[name].subarray(0, this.count)]));
 		return {
 			...(columns as JobColumns),
 			count: this.count,
-			rowsInOrder: this.rowsInOrder(),
+			rowsInOrder,
 			names: [...this.names.keys()],
 			texts: [...this.texts.keys()],
 			usesUnderscores: this.usesUnderscores,
@@ -192,9 +192,10 @@ export class JobBuilder {
 	}
 
 	private rowsInOrder(): number {
-		const {submit} = this.columns;
-		for (let row = 1; row < this.count; row++) if (submit[row] < submit[row - 1]) return row;
-		return this.count;
+		const {count, columns} = this;
+		const {submit} = columns;
+		for (let row = 1; row < count; row++) if (submit[row] < submit[row - 1]) return row;
+		return count;
 	}
 
 	private reserve(rows: number): void {

@@ -103,7 +103,12 @@ export class Round {
 				this.hasFailure = true;
 				if (isBackfill) continue;
 				if (blocks) this.blocker = job;
-				if (blocks || !this.isWorthReserving(jobClass)) return void this.bookmark.drop();
+				// A lone count takes less time to reserve than it takes to find that nothing behind it could start.
+				if (observer === undefined && scheduler.depth === 1 && scheduler.isBrief && jobClass.kind.isMereCount) {
+					if (profile.reserveEarliest(jobClass.tasks, jobClass.limit)) left--;
+					continue;
+				}
+				if (blocks || !(observer?.wantsReservation?.(job) || walk.anyMayStart())) return void this.bookmark.drop();
 				observer?.beforeMove?.(job, false);
 				if (!plan.reserve(job, jobClass) || --left === 0) continue;
 			}
@@ -112,12 +117,6 @@ export class Round {
 		if (left < 2 && plan.stands) this.bookmark.set(left, scheduler.moves.starts.length);
 		else this.bookmark.drop();
 		return undefined;
-	}
-
-	/** A lone count of slots takes less time to reserve than it takes to find that nothing behind it could start. */
-	private isWorthReserving({demand, cursor}: JobClass): boolean {
-		const {walk, depth} = this.scheduler;
-		return (depth === 1 && demand.plain) || this.observer?.wantsReservation?.(cursor) || walk.anyMayStart();
 	}
 
 	/** The jobs behind the reservations, in an order of their own. */

@@ -15,7 +15,7 @@ import type {Tracer} from './tracer.js';
 import {noCaps, View} from './view.js';
 
 const noHosts: Placement['ranges'] = [];
-const countOf = (tasks: number): Placement => ({tasks, ranges: noHosts, needs: slotsOnly});
+const countOf = (tasks: number) => ({tasks, ranges: noHosts, needs: slotsOnly});
 
 function lacksShared({sharedNeeds}: Part, tasks: number): boolean {
 	return sharedNeeds.some(need => need.pool.free[0] < amountOn(need, tasks, true));
@@ -30,6 +30,8 @@ export class Fitter {
 	private readonly limits: Limits;
 	private readonly present: View;
 	private readonly empty: View;
+	/** Used again and again, as a run copies what it needs. */
+	private readonly count = countOf(0);
 
 	constructor(cluster: Cluster, placer: Placer, plan: Plan, limits: Limits) {
 		this.limits = limits;
@@ -65,7 +67,10 @@ export class Fitter {
 		if (tracer !== undefined) return this.tryChoices(jobClass, tracer);
 		const {tasks, kind} = jobClass;
 		if (!this.plan.profile.admits(tasks, jobClass.limit)) return undefined;
-		if (tasks === jobClass.maxTasks && !kind.isLimited && this.cluster.resources.countsOnly) return countOf(tasks);
+		if (tasks === jobClass.maxTasks && !kind.isLimited && this.cluster.resources.countsOnly) {
+			this.count.tasks = tasks;
+			return this.count;
+		}
 		return this.mayHaveRoom(jobClass, false) ? this.tryChoices(jobClass) : undefined;
 	}
 

@@ -75,6 +75,13 @@ export class Profile {
 		}
 	}
 
+	/** Whether there was a time to reserve. */
+	reserveEarliest(slots: number, length: number): boolean {
+		const from = this.earliest(slots, length, this.now);
+		if (from !== Infinity) this.reserve(from, from + length, slots);
+		return from !== Infinity;
+	}
+
 	release(from: number, until: number, slots: number): void {
 		this.reach(until);
 		this.subtract(this.split(this.reach(from), from), until, -slots);

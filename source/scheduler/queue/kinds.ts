@@ -16,6 +16,8 @@ export interface Kind {
 	readonly throttle: number;
 	/** Whether it has any of those three. */
 	readonly isLimited: boolean;
+	/** Whether a count of slots is all that such a job ever needs. */
+	readonly isMereCount: boolean;
 	readonly barrier: Barrier | undefined;
 	/** Its queue, if that preempts others. */
 	readonly preemptor: Queue | undefined;
@@ -59,18 +61,20 @@ export class Kinds {
 				!isTaskwise(cap) ||
 				(demand.options.length > 1 && cap.resource !== 'time');
 			const shapingCaps = all.filter(shapes);
+			const isLimited = all.length > 0 || throttle > 0;
 			kind = {
 				index: this.kinds.size,
 				demand: shapingCaps.length > 0 ? {...demand, plain: false} : demand,
 				caps: all.filter(cap => !isPerHost(cap)),
 				shapingCaps,
 				throttle,
-				isLimited: all.length > 0 || throttle > 0,
+				isLimited,
+				isMereCount: demand.plain && !isLimited && !barrier,
 				barrier,
 				preemptor,
 			};
 			this.kinds.set(key, kind);
-			if (kind.isLimited || barrier || !demand.monotone) this.unsteady++;
+			if (isLimited || barrier || !demand.monotone) this.unsteady++;
 		}
 		return kind;
 	}
