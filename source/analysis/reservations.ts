@@ -1,10 +1,10 @@
 import type {Engine} from '../engine/engine.js';
 import {Phase} from '../engine/state.js';
+import {largestPassing} from '../model/largest-passing.js';
 import type {Cluster} from '../scheduler/cluster/cluster.js';
 import type {Pool} from '../scheduler/cluster/pool.js';
 import type {Reservation} from '../scheduler/plan/plan.js';
 import type {Scheduler} from '../scheduler/scheduler.js';
-import {largestPassing} from './largest-passing.js';
 
 const MOST_RESERVATIONS = 300;
 

@@ -31,19 +31,20 @@ export class PackedRanges {
 		return place;
 	}
 
-	at(place: number): Int32Array {
+	/** A plain array, as a placement has: a typed one takes far longer to make. */
+	at(place: number): number[] {
 		const chunk = this.chunks[Math.floor(place / CHUNK)];
-		let offset = place % CHUNK;
-		const read = () => {
+		const ranges: number[] = [];
+		for (let offset = place % CHUNK, at = -1, length = 0; at < length; at++) {
 			let bits = 0;
 			for (let shift = 0, byte = 128; byte > 127; shift += 7) {
 				byte = chunk[offset++];
 				bits |= (byte & 127) << shift;
 			}
-			return (bits >>> 1) ^ -(bits & 1);
-		};
-		const ranges = new Int32Array(read());
-		for (let at = 0; at < ranges.length; at++) ranges[at] = read() + (at < RANGE ? 0 : ranges[at - RANGE]);
+			const number = (bits >>> 1) ^ -(bits & 1);
+			if (at < 0) length = number;
+			else ranges[at] = number + (at < RANGE ? 0 : ranges[at - RANGE]);
+		}
 		return ranges;
 	}
 
@@ -56,7 +57,7 @@ export class PackedRanges {
 
 /** Its ranges are unpacked only if they are read, since most who ask about a job want only its times. */
 export class PackedPlacement implements Placement {
-	private unpacked?: Int32Array;
+	private unpacked: number[] | undefined = undefined;
 
 	constructor(
 		readonly tasks: number,
@@ -65,7 +66,7 @@ export class PackedPlacement implements Placement {
 		private readonly place: number,
 	) {}
 
-	get ranges(): Int32Array {
+	get ranges(): number[] {
 		this.unpacked ??= this.packed.at(this.place);
 		return this.unpacked;
 	}

@@ -1,8 +1,7 @@
+import {DOUBLE_ZERO} from '../model/units.js';
+
 /** A simulated start this near the recorded one counts as the same. */
 export const CLOSE_SECONDS = 60;
-
-/** Not the integer 0: V8 throws compiled code away each time a field outgrows a small integer. */
-const NO_SECONDS = -0;
 
 /** The figures so far, over the jobs that have ended. Plain numbers, so a checkpoint is a copy. */
 export class Totals {
@@ -11,11 +10,11 @@ export class Totals {
 	readonly to: number;
 	started = 0;
 	counted = 0;
-	wait = NO_SECONDS;
+	wait = DOUBLE_ZERO;
 	/** Counted as jobs start. */
-	maxWait = NO_SECONDS;
-	boundedSlowdown = NO_SECONDS;
-	slotSeconds = NO_SECONDS;
+	maxWait = DOUBLE_ZERO;
+	boundedSlowdown = DOUBLE_ZERO;
+	slotSeconds = DOUBLE_ZERO;
 	/** Slot-seconds of runs that were preempted or lost their hosts. */
 	workLost = 0;
 	preemptions = 0;
@@ -23,10 +22,10 @@ export class Totals {
 	lastEnd = -Infinity;
 	/** Over the counted jobs that also have a start on record. */
 	onRecord = 0;
-	waitOfThose = NO_SECONDS;
-	recordedWait = NO_SECONDS;
-	maxRecordedWait = NO_SECONDS;
-	startError = NO_SECONDS;
+	waitOfThose = DOUBLE_ZERO;
+	recordedWait = DOUBLE_ZERO;
+	maxRecordedWait = DOUBLE_ZERO;
+	startError = DOUBLE_ZERO;
 	closeToRecord = 0;
 
 	constructor({from = -Infinity, to = Infinity} = {}) {
@@ -40,7 +39,8 @@ export class Totals {
 
 	addWork(slots: number, seconds: number, end: number): void {
 		// As a double from the start, since the product can outgrow a small integer.
-		this.slotSeconds += (slots + NO_SECONDS) * Math.max(0, Math.min(end, this.to) - Math.max(end - seconds, this.from));
+		this.slotSeconds +=
+			(slots + DOUBLE_ZERO) * Math.max(0, Math.min(end, this.to) - Math.max(end - seconds, this.from));
 	}
 
 	addJob(submit: number, start: number, end: number, recordedStart: number): void {

@@ -1,5 +1,6 @@
 import type {JobRange} from './events.js';
 import type {JobTable} from './jobs.js';
+import {largestPassing} from './largest-passing.js';
 import {stretchFinder} from './stretches.js';
 import {formatCount} from './units.js';
 
@@ -108,13 +109,8 @@ function rowsOf(jobs: JobTable, name: string): JobRange[] {
 	}
 	index.rows ??= rowsById(jobs.id);
 	const {rows} = index;
-	let low = 0;
-	for (let high = rows.length; low < high; ) {
-		const middle = (low + high) >> 1;
-		if (jobs.id[rows[middle]] < id) low = middle + 1;
-		else high = middle;
-	}
-	for (; low < rows.length && jobs.id[rows[low]] === id; low++) appendRow(found, rows[low]);
+	const lower = largestPassing(0, rows.length, count => jobs.id[rows[count - 1]] < id);
+	for (let at = lower; at < rows.length && jobs.id[rows[at]] === id; at++) appendRow(found, rows[at]);
 	return found;
 }
 

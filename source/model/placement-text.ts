@@ -34,73 +34,71 @@ function spell(hosts: Hosts): Spellings {
 	return spellings;
 }
 
-/** `node[01-02]:4 node03:2`: in allocation order, merging only neighbours with the same prefix and count. */
-function formatRanges(ranges: ArrayLike<number>, hosts: Hosts): string {
-	const {prefixes, numbers, runEnds} = spellingsOf(hosts);
-	let text = '';
-	// The word being made: its first and last host, the tasks on each, and its numbers if it has several.
-	let first = -1;
-	let last = -1;
-	let tasks = 0;
-	let list = '';
-	const word = () => (first === last ? `${hosts.names[first]}:${tasks}` : `${prefixes[first]}[${list}]:${tasks}`);
-	for (let at = 0; at < ranges.length; at += RANGE) {
-		for (let host = ranges[at], end = host + ranges[at + 1]; host < end; host = last + 1) {
-			const runEnd = Math.min(runEnds[host], end - 1);
-			const run = runEnd === host ? numbers[host] : `${numbers[host]}-${numbers[runEnd]}`;
-			if (ranges[at + 2] === tasks && prefixes[host] === prefixes[first] && run && list) list += `,${run}`;
-			else {
-				if (first >= 0) text += `${word()} `;
-				first = host;
-				tasks = ranges[at + 2];
-				list = run;
-			}
-			last = runEnd;
-		}
-	}
-	return first < 0 ? '' : text + word();
-}
-
-/** As `formatRanges`, with each host once, since the parts of a compound request may share one. */
-export function formatPlacement(placement: Placement, hosts: Hosts): string {
-	if (placement.ranges[placement.ranges.length - 1] === 0) return formatRanges(placement.ranges, hosts);
-	const ranges: number[] = [];
-	for (const [host, tasks] of sharesOf(placement)) appendHost(ranges, host, tasks, 0);
-	return formatRanges(ranges, hosts);
-}
-
 /** Takes a text in pieces, so that one who wants bytes need make no string. */
 interface Speller {
 	piece(text: string): void;
 	number(value: number): void;
 }
 
-/** As a recording has them: one word for each run of neighbouring hosts. */
-export function spellHosts(ranges: ArrayLike<number>, hosts: Hosts, out: Speller): void {
+/**
+ * `node[01-02]:4 node03:2`, in allocation order: a word for each run of neighbouring hosts, as a recording has them.
+ * With `joins`, runs that follow one another with the same prefix and count share a word, as in `node[01-02,07]:4`.
+ */
+export function spellHosts(ranges: ArrayLike<number>, hosts: Hosts, out: Speller, joins = false): void {
 	const {prefixes, numbers, runEnds} = spellingsOf(hosts);
+	let isInList = false;
 	for (let at = 0; at < ranges.length; at += RANGE) {
+		const tasks = ranges[at + 2];
 		for (let host = ranges[at], end = host + ranges[at + 1]; host < end; ) {
 			const last = Math.min(runEnds[host], end - 1);
-			if (at > 0 || host > ranges[0]) out.piece(' ');
+			const mayJoin = joins && (last + 1 < end || (at + RANGE < ranges.length && ranges[at + RANGE + 2] === tasks));
+			const next = mayJoin && last + 1 === end ? ranges[at + RANGE] : last + 1;
+			const goesOn: boolean =
+				mayJoin && prefixes[next] === prefixes[host] && numbers[host] !== '' && numbers[next] !== '';
+			const isList = isInList || goesOn || last > host;
+			if (at > 0 || host > ranges[0]) out.piece(isInList ? ',' : ' ');
+			if (!isInList) out.piece(prefixes[host]);
+			if (isList && !isInList) out.piece('[');
+			out.piece(numbers[host]);
 			if (last > host) {
-				out.piece(prefixes[host]);
-				out.piece('[');
-				out.piece(numbers[host]);
 				out.piece('-');
 				out.piece(numbers[last]);
-			} else out.piece(hosts.names[host]);
-			out.piece(last > host ? ']:' : ':');
-			out.number(ranges[at + 2]);
+			}
+			if (!goesOn) {
+				out.piece(isList ? ']:' : ':');
+				out.number(tasks);
+			}
+			isInList = goesOn;
 			host = last + 1;
 		}
 	}
 }
 
-export function formatRuns(ranges: ArrayLike<number>, hosts: Hosts): string {
+/** Whether they are spelled with neither a comma nor a space. */
+export function isOneRun(ranges: ArrayLike<number>, hosts: Hosts): boolean {
+	return (
+		ranges.length === 0 ||
+		(ranges.length === RANGE && spellingsOf(hosts).runEnds[ranges[0]] >= ranges[0] + ranges[1] - 1)
+	);
+}
+
+export function formatRuns(ranges: ArrayLike<number>, hosts: Hosts, joins = false): string {
 	let text = '';
 	const add = (piece: string | number) => {
 		text += piece;
 	};
-	spellHosts(ranges, hosts, {piece: add, number: add});
+	spellHosts(ranges, hosts, {piece: add, number: add}, joins);
 	return text;
+}
+
+/** With each host once, since the parts of a compound request may share one. */
+export function hostRanges(placement: Placement): ArrayLike<number> {
+	if (placement.ranges[placement.ranges.length - 1] === 0) return placement.ranges;
+	const ranges: number[] = [];
+	for (const [host, tasks] of sharesOf(placement)) appendHost(ranges, host, tasks, 0);
+	return ranges;
+}
+
+export function formatPlacement(placement: Placement, hosts: Hosts): string {
+	return formatRuns(hostRanges(placement), hosts, true);
 }

@@ -114,3 +114,6 @@ export function isSized(resource: string): boolean {
 export function formatAmount(resource: string, amount: number): string {
 	return isSized(resource) ? formatSize(amount) : formatCount(amount);
 }
+
+/** For a field that will come to hold doubles: V8 throws compiled code away when one outgrows its small integer. */
+export const DOUBLE_ZERO = -0;

@@ -1,7 +1,7 @@
 import type {Engine} from '../../engine/engine.js';
+import {largestPassing} from '../../model/largest-passing.js';
 import type {JobClass} from '../../scheduler/queue/job-class.js';
 import type {Scheduler} from '../../scheduler/scheduler.js';
-import {largestPassing} from '../largest-passing.js';
 import type {Knob} from './knobs.js';
 
 /** Finds the largest value of a knob at which a job would have fitted at any of its turns. One probe a turn. */

@@ -6,7 +6,7 @@ import type {Placement} from '../../model/placement.js';
 import {spellHosts} from '../../model/placement-text.js';
 import type {MainReason} from '../../model/reason.js';
 import {type DecisionSink, isPlain, partsOf, type ReasonDetail, type RoundMoment} from '../../model/recording.js';
-import {ByteWriter, phraseOf} from './byte-writer.js';
+import {ByteWriter, phraseOf} from '../byte-writer.js';
 
 /** What the writer reads of a replay under way. */
 export interface Present {

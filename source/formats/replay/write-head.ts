@@ -3,7 +3,7 @@ import {formatJobRanges} from '../../model/job-ids.js';
 import {JobLabels} from '../../model/job-labels.js';
 import {alikeEnd, defaultProfile, type JobProfile, type JobTable} from '../../model/jobs.js';
 import type {Workload} from '../../model/workload.js';
-import {ByteWriter, type Phrase, phraseOf} from './byte-writer.js';
+import {ByteWriter, type Phrase, phraseOf} from '../byte-writer.js';
 import {plainColumns, textColumns} from './columns.js';
 import {REPLAY_FORMAT, REPLAY_VERSION} from './version.js';
 

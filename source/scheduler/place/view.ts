@@ -1,5 +1,6 @@
 import type {Cap} from '../../model/caps.js';
 import {amountOn} from '../../model/placement.js';
+import {DOUBLE_ZERO} from '../../model/units.js';
 import {type Bitset, Sieve} from '../cluster/bitset.js';
 import {Level, type Pool} from '../cluster/pool.js';
 import type {Resources} from '../cluster/resources.js';
@@ -16,9 +17,9 @@ export class View {
 	private readonly sieved: Sieve;
 	/** The hosts that may be used. */
 	allowed: Bitset;
-	from = 0;
+	from = DOUBLE_ZERO;
 	/** The job's limit. */
-	length = 0;
+	length = DOUBLE_ZERO;
 	/** Limits that depend on which hosts a job gets. Their present use counts only at `Level.Free`. */
 	caps: readonly Cap[] = noCaps;
 	aroundHolds = false;

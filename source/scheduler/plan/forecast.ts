@@ -1,4 +1,5 @@
 import type {Placement} from '../../model/placement.js';
+import {DOUBLE_ZERO} from '../../model/units.js';
 import type {Bitset} from '../cluster/bitset.js';
 import type {Cluster, LeaseListener} from '../cluster/cluster.js';
 import type {Lease} from '../cluster/lease.js';
@@ -33,7 +34,7 @@ export class Forecast implements LeaseListener {
 	/** Whether only the hosts that count for it decide where and when it fits. */
 	private isLocal = false;
 	/** The subject fits at no time from this up to `time`. */
-	private foundFrom = 0;
+	private foundFrom = DOUBLE_ZERO;
 
 	constructor(cluster: Cluster, placer: Placer, holds: Holds) {
 		this.cluster = cluster;

@@ -1,4 +1,5 @@
 import type {Placement} from '../../model/placement.js';
+import {DOUBLE_ZERO} from '../../model/units.js';
 import {type Bitset, setBit} from '../cluster/bitset.js';
 import type {Resources} from '../cluster/resources.js';
 import type {View} from '../place/view.js';
@@ -9,7 +10,7 @@ export class Holds {
 	private readonly resources: Resources;
 	/** The hosts on which the first reservation leaves a slot, and when it begins. */
 	private readonly unspent: Bitset;
-	private firstFrom = 0;
+	private firstFrom = DOUBLE_ZERO;
 	/** In order of time. */
 	private ends: {time: number; ranges: ArrayLike<number>}[] = [];
 	/** What the pools hold, if that is one reservation. The next round often makes it again. */

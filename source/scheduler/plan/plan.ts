@@ -100,7 +100,8 @@ export class Plan {
 			return false;
 		}
 		this.add(reservation);
-		jobClass.reservedFrom = reservation.from;
+		// Truncating changes nothing, but spares every class a boxed double.
+		jobClass.reservedFrom = Math.trunc(reservation.from);
 		return true;
 	}
 

@@ -1,4 +1,5 @@
 import FlatQueue from 'flatqueue';
+import {DOUBLE_ZERO} from '../../model/units.js';
 import type {Cluster} from '../cluster/cluster.js';
 import type {SlotForecast} from '../cluster/slot-forecast.js';
 
@@ -7,14 +8,14 @@ import type {SlotForecast} from '../cluster/slot-forecast.js';
  * step's. Steps are made only as far as a search goes: past the last, slots are only ever given back.
  */
 export class Profile {
-	now = 0;
+	now = DOUBLE_ZERO;
 	private readonly cluster: Cluster;
 	private times = new Float64Array(256);
 	private free = new Float64Array(256);
 	/** A lone reservation needs no steps: it begins at the forecast's time, the only one when slots can run short. */
 	private readonly forecast: SlotForecast;
 	private loneSlots = 0;
-	private loneUntil = 0;
+	private loneUntil = DOUBLE_ZERO;
 	/** 0 until a second reservation is looked for. */
 	private length = 0;
 	/** Whether the leases' cursor, which others use too, is just past the last step. */

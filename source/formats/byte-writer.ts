@@ -1,5 +1,5 @@
-import {printableJson} from '../../model/text.js';
-import {Byte} from '../lines.js';
+import {printableJson} from '../model/text.js';
+import {Byte} from './lines.js';
 
 const CHUNK_BYTES = 64 * 1024;
 const CHUNK_PAUSES = 4096;
@@ -59,6 +59,13 @@ export class ByteWriter {
 	text(json: string): void {
 		const text = printableJson(json);
 		this.length += this.withRoom(3 * text.length).write(text, this.length);
+	}
+
+	ascii(text: string): void {
+		const buffer = this.withRoom(text.length);
+		const {length} = this;
+		for (let at = 0; at < text.length; at++) buffer[length + at] = text.charCodeAt(at);
+		this.length += text.length;
 	}
 
 	/** Part of a JSON string. */
