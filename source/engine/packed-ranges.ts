@@ -43,7 +43,7 @@ export class PackedRanges {
 			}
 			const number = (bits >>> 1) ^ -(bits & 1);
 			if (at < 0) length = number;
-			else ranges[at] = number + (at < RANGE ? 0 : ranges[at - RANGE]);
+			else ranges[at] = (number + (at < RANGE ? 0 : ranges[at - RANGE])) | 0;
 		}
 		return ranges;
 	}

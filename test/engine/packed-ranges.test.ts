@@ -11,9 +11,10 @@ test('ranges come back as they went in, from a copy too, whatever is added to ei
 			const places = shared.map(ranges => original.add(ranges));
 			const copy = new PackedRanges(original);
 			const own = later.map(ranges => [original.add(ranges), copy.add(ranges.toReversed())]);
-			for (const packed of [original, copy]) expect(places.map(place => packed.at(place))).toEqual(shared);
-			expect(own.map(([place]) => original.at(place))).toEqual(later);
-			expect(own.map(([, place]) => copy.at(place).reverse())).toEqual(later);
+			for (const packed of [original, copy])
+				expect(places.map(place => Int32Array.from(packed.at(place)))).toEqual(shared);
+			expect(own.map(([place]) => Int32Array.from(original.at(place)))).toEqual(later);
+			expect(own.map(([, place]) => Int32Array.from(copy.at(place)).reverse())).toEqual(later);
 		}),
 		seeded(50),
 	);
