@@ -7,6 +7,8 @@ const QUOTE = 34;
 const BACKSLASH = 92;
 const TILDE = 126;
 
+const digitPairs = Int32Array.from({length: 100}, (_, pair) => Buffer.from(String(100 + pair)).readUInt16LE(1));
+
 const viewOf = ({buffer, byteOffset, length}: Buffer) => new DataView(buffer, byteOffset, length);
 
 /** Text that is written often, kept as words since copying by the byte takes four times as long. */
@@ -88,12 +90,21 @@ export class ByteWriter {
 			this.text(String(value));
 			return;
 		}
-		const buffer = this.withRoom(10);
-		let end = this.length + 1;
-		for (let power = 10; power <= value; power *= 10) end++;
-		for (let at = end - 1, rest = value | 0; at >= this.length; at--, rest = (rest / 10) | 0)
-			buffer[at] = Byte.Zero + (rest % 10);
-		this.length = end;
+		this.withRoom(12);
+		const whole = value | 0;
+		const upper = (whole / 10_000) | 0;
+		if (upper >= 10_000) this.digits((upper / 10_000) | 0, true);
+		if (upper > 0) this.digits(upper % 10_000, upper < 10_000);
+		this.digits(whole - upper * 10_000, upper === 0);
+	}
+
+	/** Four digits at once, without the zeros that would begin a number. */
+	private digits(value: number, areFirst: boolean): void {
+		const high = (value / 100) | 0;
+		const word = digitPairs[high] | (digitPairs[value - 100 * high] << 16);
+		const zeros = !areFirst || value > 999 ? 0 : value > 99 ? 1 : value > 9 ? 2 : 3;
+		this.view.setInt32(this.length, word >> (8 * zeros), true);
+		this.length += 4 - zeros;
 	}
 
 	private withRoom(bytes: number): Buffer {

@@ -35,11 +35,17 @@ export class Ladder {
 	update(from: number, to: number): void {
 		const {amounts, heights, words} = this;
 		const width = (amounts.length + 31) >> 5;
-		for (let host = from; host < to; host++) {
-			const height = this.heightOf(amounts[host]);
+		// Neighbours mostly have the same amount.
+		for (let host = from, amount = -1, height = 0; host < to; host++) {
+			if (amounts[host] !== amount) {
+				amount = amounts[host];
+				height = this.heightOf(amount);
+			}
 			const old = heights[host];
-			const top = Math.max(height, old);
-			for (let rung = height + old - top; rung < top; rung++) words[rung * width + (host >> 5)] ^= 1 << host;
+			if (height === old) continue;
+			const bit = 1 << host;
+			const end = Math.max(height, old) * width;
+			for (let at = Math.min(height, old) * width + (host >> 5); at < end; at += width) words[at] ^= bit;
 			heights[host] = height;
 		}
 	}

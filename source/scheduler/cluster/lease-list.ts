@@ -1,6 +1,8 @@
 import type {Lease} from './lease.js';
 
-const BLOCK = 64;
+/** Short blocks are quicker to change, but a list that never needs a second is quicker still. */
+const LONE_BLOCK = 64;
+const BLOCK = 32;
 
 /** Entries are three numbers, so that moving one is no work for the garbage collector. */
 enum Entry {
@@ -16,7 +18,7 @@ interface Block {
 	end: number;
 }
 
-const newBlock = (): Block => ({entries: new Float64Array(BLOCK * Entry.Size), end: 0});
+const newBlock = (): Block => ({entries: new Float64Array(LONE_BLOCK * Entry.Size), end: 0});
 
 const tieOf = ({job, serial}: Lease) => job + serial / 1024;
 
@@ -31,6 +33,8 @@ export class LeaseList {
 	private readonly blocks = [newBlock()];
 	private readonly byHandle: Lease[] = [];
 	private readonly spareHandles: number[] = [];
+	private readonly spareBlocks: Block[] = [];
+	private fullEnd = LONE_BLOCK * Entry.Size;
 	private block = 0;
 	private offset = 0;
 
@@ -53,7 +57,7 @@ export class LeaseList {
 		this.byHandle[handle] = lease;
 		block.end += Entry.Size;
 		if (time < this.soonestTime) this.soonestTime = time;
-		if (block.end === entries.length) this.split(index);
+		if (block.end >= this.fullEnd) this.split(index);
 	}
 
 	/** Whether it was there. */
@@ -68,7 +72,7 @@ export class LeaseList {
 		if (at < 0) return false;
 		this.spareHandles.push(entries[at + Entry.Handle] | 0);
 		for (block.end -= Entry.Size; at < block.end; at += Entry.Size) move(entries, at + Entry.Size, at);
-		if (block.end === 0 && blocks.length > 1) blocks.splice(index, 1);
+		if (block.end === 0 && blocks.length > 1) this.spareBlocks.push(blocks.splice(index, 1)[0]);
 		const last = blocks[blocks.length - 1];
 		this.soonestTime = last.end === 0 ? Infinity : last.entries[last.end - Entry.Size];
 		return true;
@@ -138,9 +142,11 @@ export class LeaseList {
 
 	private split(index: number): void {
 		const block = this.blocks[index];
-		const sooner = newBlock();
-		block.end = sooner.end = (BLOCK / 2) * Entry.Size;
-		sooner.entries.set(block.entries.subarray(block.end));
+		const sooner = this.spareBlocks.pop() ?? newBlock();
+		sooner.end = (BLOCK / 2) * Entry.Size;
+		block.end -= sooner.end;
+		this.fullEnd = BLOCK * Entry.Size;
+		for (let at = 0; at < sooner.end; at++) sooner.entries[at] = block.entries[block.end + at];
 		this.blocks.splice(index + 1, 0, sooner);
 	}
 }

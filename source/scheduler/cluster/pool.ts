@@ -14,6 +14,8 @@ export enum Level {
 
 /** One resource, by host. A shared resource has one entry. */
 export class Pool {
+	/** The resources that it is one of. */
+	readonly owner: object;
 	readonly name: string;
 	readonly shared: boolean;
 	/** Whether the site declares it. One that it does not is simply 0 everywhere. */
@@ -27,7 +29,8 @@ export class Pool {
 	/** Kept by `HostTimes`, by host: when some is due back, and how much, in turn. */
 	due: number[][] | undefined = undefined;
 
-	constructor(name: string, total: Float64Array, shared: boolean, declared: boolean) {
+	constructor(owner: object, name: string, total: Float64Array, shared: boolean, declared: boolean) {
+		this.owner = owner;
 		this.name = name;
 		this.shared = shared;
 		this.declared = declared;

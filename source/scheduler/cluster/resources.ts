@@ -1,5 +1,5 @@
 import {capacityOf, Hosts} from '../../model/hosts.js';
-import {amountOn, type Placement, RANGE} from '../../model/placement.js';
+import {amountOn, type Need, type Placement, RANGE} from '../../model/placement.js';
 import type {Site} from '../../model/site.js';
 import {sum} from '../../model/sum.js';
 import {type Bitset, bitsetOf} from './bitset.js';
@@ -31,7 +31,7 @@ export class Resources {
 			for (const name of Object.keys(group.resources ?? {})) this.pool(name);
 		}
 		for (const [name, amount] of Object.entries(site.shared)) {
-			this.pools.set(name, new Pool(name, Float64Array.of(amount), true, true));
+			this.pools.set(name, new Pool(this, name, Float64Array.of(amount), true, true));
 		}
 	}
 
@@ -44,6 +44,7 @@ export class Resources {
 			for (const [group, capacity] of capacities.entries())
 				total.fill(capacity ?? 0, groupStarts[group], groupStarts[group + 1]);
 			pool = new Pool(
+				this,
 				name,
 				total,
 				false,
@@ -61,8 +62,10 @@ export class Resources {
 	/** Visits what a placement takes other than slots, by neighbouring hosts that each give the same amount. */
 	forEachStretch({ranges, needs}: Placement, visit: StretchVisitor): void {
 		for (let part = 0; part < needs.length; part++) {
-			for (const need of needs[part]) {
-				const pool = this.pool(need.resource);
+			for (let index = 0; index < needs[part].length; index++) {
+				const need: Need & {pool?: Pool} = needs[part][index];
+				// A running job's needs may have been compiled for other settings.
+				const pool = need.pool?.owner === this ? need.pool : this.pool(need.resource);
 				for (let at = 0; at < ranges.length; at += RANGE) {
 					if (ranges[at + 3] !== part) continue;
 					const hosts = need.per === 'job' ? 1 : ranges[at + 1];

@@ -81,7 +81,8 @@ export class Demands {
 	/** What a request can name. */
 	readonly knownNames: ReadonlySet<string>;
 	private readonly resources: Resources;
-	private readonly demands = new Map<string, Demand>();
+	private readonly byRequest = new Map<string, {request: Request; demands: Map<string, Demand>}>();
+	private count = 0;
 	private readonly selections = new Map<string, {hosts: Bitset; unknownNames: readonly string[]}>();
 	private readonly mostSlots = new Map<Bitset, number>();
 	private readonly queueHosts = new Map<string, Bitset>();
@@ -94,11 +95,13 @@ export class Demands {
 
 	/** `hostList` is the queue's hosts, if it has its own. */
 	of(asked: Asked, hostList = ''): Demand {
-		const key = `${asked.minHosts} ${asked.maxHosts} ${asked.exclusive} ${hostList}\n${asked.request}`;
-		let demand = this.demands.get(key);
+		const alike = this.byRequest.get(asked.request) ?? {request: parseRequest(asked.request), demands: new Map()};
+		if (alike.demands.size === 0) this.byRequest.set(asked.request, alike);
+		const bounds = `${asked.minHosts} ${asked.maxHosts} ${asked.exclusive} ${hostList}`;
+		let demand = alike.demands.get(bounds);
 		if (!demand) {
-			demand = this.compile(parseRequest(asked.request), asked, this.hostsIn(hostList));
-			this.demands.set(key, demand);
+			demand = this.compile(alike.request, asked, this.hostsIn(hostList));
+			alike.demands.set(bounds, demand);
 		}
 		return demand;
 	}
@@ -138,7 +141,7 @@ export class Demands {
 			options.every(option => option.parts.length === 1) &&
 			!asked.exclusive &&
 			parts.every(part => part.sharedNeeds.every(need => need.per !== 'host'));
-		return {index: this.demands.size, request, options, plain, monotone, unknownNames: [...unknownNames]};
+		return {index: this.count++, request, options, plain, monotone, unknownNames: [...unknownNames]};
 	}
 
 	private needsOf({usage}: RequestPart, unknownNames: Set<string>): PoolNeed[] {

@@ -196,8 +196,8 @@ export class Fitter {
 		const most = largestShare(part, tasks);
 		for (let seen = jobClass.returnsSeen; seen < returns.count && bound < tasks; seen++) {
 			const {ranges} = returns.at(seen);
-			for (let at = 0; at < ranges.length; at += RANGE) {
-				for (let host = ranges[at], end = host + ranges[at + 1]; host < end; host++) {
+			for (let at = 0; at < ranges.length && bound < tasks; at += RANGE) {
+				for (let host = ranges[at], end = host + ranges[at + 1]; host < end && bound < tasks; host++) {
 					if (hasBit(part.eligible, host)) bound += usableRoom(part, least, most, view, host);
 				}
 			}

@@ -27,6 +27,8 @@ export class View {
 	unheld: Bitset;
 	aroundClaims = false;
 	private readonly slots: Pool;
+	/** By host, at this level. */
+	private readonly slotsOn: Float64Array;
 	/** Of the smallest host. */
 	private readonly fewestSlots: number;
 
@@ -34,6 +36,7 @@ export class View {
 		this.sieved = new Sieve(everyHost);
 		this.unheld = everyHost;
 		this.slots = slots;
+		this.slotsOn = slots.levels[level];
 		this.fewestSlots = site.hosts.reduce((fewest, group) => Math.min(fewest, group.slots || fewest), Infinity);
 		this.level = level;
 		this.vacant = vacant;
@@ -69,13 +72,15 @@ export class View {
 	plainRooms({hostNeeds, isExclusive}: Part): Float64Array | undefined {
 		const isPlain =
 			hostNeeds.length === 0 && !isExclusive && this.caps.length === 0 && !this.aroundHolds && !this.aroundClaims;
-		return isPlain ? this.slots.levels[this.level] : undefined;
+		return isPlain ? this.slotsOn : undefined;
 	}
 
 	/** How many of a part's tasks a host has room for; 0 if that is fewer than `least`. */
 	room(part: Part, host: number, least = 1): number {
+		let room = this.slotsOn[host] | 0;
+		if (room < least) return 0;
 		const {hostNeeds} = part;
-		let room = this.available(this.slots, host, Infinity) | 0;
+		if (this.aroundHolds || this.aroundClaims) room = this.adjust(room, this.slots, host, Infinity) | 0;
 		if (room < least || (part.isExclusive && room < this.slots.total[host])) return 0;
 		if (this.caps.length > 0) room = Math.min(room, this.roomUnderCaps(part, host));
 		for (let index = 0; index < hostNeeds.length && room >= least; index++) {

@@ -23,6 +23,11 @@ export interface Kind {
 	readonly preemptor: Queue | undefined;
 }
 
+function countsAgainst({options}: Demand, {resource}: Cap): boolean {
+	if (resource === 'slots' || resource === 'jobs' || resource === 'time' || resource === 'hosts') return true;
+	return options.some(({needs}) => needs.some(part => part.some(need => need.resource === resource)));
+}
+
 export class Kinds {
 	/** How many there are whose jobs may come to fit with time, or with less room. */
 	unsteady = 0;
@@ -30,7 +35,9 @@ export class Kinds {
 	private readonly limits: Limits;
 	private readonly windows: Windows;
 	private readonly queues: Map<string, Queue>;
-	private readonly kinds = new Map<string, Kind>();
+	/** By demand. */
+	private readonly kindsOf: Map<string | number, Kind>[] = [];
+	private count = 0;
 
 	constructor(site: Site, demands: Demands, limits: Limits) {
 		this.demands = demands;
@@ -43,15 +50,17 @@ export class Kinds {
 	of(profile: JobProfile, orderKey: string | number): Kind {
 		const queue = this.queues.get(profile.queue);
 		const demand = this.demands.of(profile, queue?.hosts);
-		const uses = (resource: string) =>
-			demand.options.some(({needs}) => needs.some(part => part.some(need => need.resource === resource)));
-		const isCount = ({resource}: Cap) => resource === 'slots' || resource === 'jobs' || resource === 'time';
-		const all = this.limits.on(profile).filter(cap => isCount(cap) || cap.resource === 'hosts' || uses(cap.resource));
+		const all = this.limits.on(profile).filter(cap => countsAgainst(demand, cap));
 		const barrier = this.windows.barrierFor(profile);
 		const preemptor = queue?.preempts?.length ? queue : undefined;
 		const {throttle} = profile;
-		const key = `${demand.index} ${all.map(cap => cap.index)} ${throttle} ${barrier?.key} ${JSON.stringify([orderKey, preemptor?.name])}`;
-		let kind = this.kinds.get(key);
+		// A log may have a hundred thousand profiles, and most need no key to be spelled.
+		const key =
+			all.length > 0 || throttle > 0 || barrier || preemptor
+				? JSON.stringify([all.map(cap => cap.index), throttle, barrier?.key, preemptor?.name, orderKey])
+				: orderKey;
+		this.kindsOf[demand.index] ??= new Map();
+		let kind = this.kindsOf[demand.index].get(key);
 		if (!kind) {
 			const isTaskwise = ({resource}: Cap) =>
 				demand.options[0].needs.every(part => part.every(need => need.resource !== resource || need.per !== 'host'));
@@ -63,7 +72,7 @@ export class Kinds {
 			const shapingCaps = all.filter(shapes);
 			const isLimited = all.length > 0 || throttle > 0;
 			kind = {
-				index: this.kinds.size,
+				index: this.count++,
 				demand: shapingCaps.length > 0 ? {...demand, plain: false} : demand,
 				caps: all.filter(cap => !isPerHost(cap)),
 				shapingCaps,
@@ -73,7 +82,7 @@ export class Kinds {
 				barrier,
 				preemptor,
 			};
-			this.kinds.set(key, kind);
+			this.kindsOf[demand.index].set(key, kind);
 			if (isLimited || barrier || !demand.monotone) this.unsteady++;
 		}
 		return kind;
