@@ -57,7 +57,9 @@ export class Round {
 
 	private holdInFull(observer: WalkObserver | undefined): void {
 		const {now} = this;
-		const {plan, walk, record, promises, preemption, depth, moves, suspended} = this.scheduler;
+		const {plan, walk, record, promises, preemption, moves, suspended, queue} = this.scheduler;
+		// A bound that the queue is too short to reach is none, and then the far future need not be planned.
+		const depth = this.scheduler.depth > 1 && queue.size < this.scheduler.depth ? Infinity : this.scheduler.depth;
 		this.observer = observer;
 		this.startsTold = 0;
 		this.hasFailure = false;

@@ -75,6 +75,23 @@ export class PoolHolds {
 		return next;
 	}
 
+	/**
+	 * The last moment from `from` to `until` at which a host is found short of `needed`; −Infinity if it never is.
+	 * `level` is as for `least`.
+	 */
+	lastShort(host: number, level: number, needed: number, from: number, until: number): number {
+		const {entries} = this;
+		let amount = level;
+		let last = -Infinity;
+		for (let at = this.latest[host]; at !== 0; at = entries[at + Hold.Next] | 0) {
+			const begins = entries[at + Hold.From];
+			if (begins > from) {
+				if (begins < until && begins > last && entries[at + Hold.Slack] < needed) last = begins;
+			} else if (entries[at + Hold.Until] > from) amount -= entries[at + Hold.Amount];
+		}
+		return last < from && amount < needed ? from : last;
+	}
+
 	/** The least that a host has from `from` to `until`, given that it has `level` at `from`, holds aside. */
 	least(host: number, level: number, from: number, until: number): number {
 		const {entries} = this;

@@ -1,9 +1,12 @@
 import {amountOn, type Placement} from '../../model/placement.js';
+import {hasBit} from '../cluster/bitset.js';
 import type {Cluster, LeaseListener} from '../cluster/cluster.js';
 import type {Lease} from '../cluster/lease.js';
 import {Level, type Pool} from '../cluster/pool.js';
 import type {AmountVisitor, Resources} from '../cluster/resources.js';
 import type {Part} from '../place/demand.js';
+import {largestShare, smallestShare} from '../place/task-counts.js';
+import type {JobClass} from '../queue/job-class.js';
 import type {Holds} from './holds.js';
 
 /** What a job would take of one host. */
@@ -11,6 +14,12 @@ export interface Share {
 	readonly part: Part;
 	readonly tasks: number;
 	readonly length: number;
+}
+
+/** The least that a job of one part can use of a host. */
+export function shareOf({choices, tasks, limit}: JobClass): Share {
+	const part = choices[0].option.parts[0];
+	return {part, tasks: smallestShare(part, tasks), length: limit};
 }
 
 /** One host at a later time, if running jobs last to their limits. `Forecast` does this for all hosts at once. */
@@ -47,29 +56,40 @@ export class HostTimes implements LeaseListener {
 	}
 
 	/** The first time from `first` to `last` at which a host has room, around the holds; `Infinity` if there is none. */
-	firstRoom(share: Share, host: number, first: number, last: number): number {
+	firstRoom({part: {hostNeeds}, tasks, length}: Share, host: number, first: number, last: number): number {
+		for (let index = 0; index < hostNeeds.length; index++)
+			if (hostNeeds[index].pool.total[host] < amountOn(hostNeeds[index], tasks, true)) return Infinity;
 		for (let time = first; time <= last && time !== Infinity; ) {
-			const short = this.shortPool(share, host, time);
-			if (!short) return time;
-			time = nextOpening(short, host, time);
+			let next = this.notBefore(this.resources.slots, host, tasks, time, length);
+			for (let index = 0; index < hostNeeds.length && next === time; index++) {
+				const need = hostNeeds[index];
+				next = this.notBefore(need.pool, host, amountOn(need, tasks, true), time, Math.min(length, need.duration));
+			}
+			if (next === time) return time;
+			time = next;
 		}
 		return Infinity;
 	}
 
-	private shortPool({part: {hostNeeds}, tasks, length}: Share, host: number, time: number): Pool | undefined {
-		const {slots} = this.resources;
-		if (this.available(slots, host, time, length) < tasks) return slots;
-		for (let index = 0; index < hostNeeds.length; index++) {
-			const need = hostNeeds[index];
-			if (this.available(need.pool, host, time, Math.min(length, need.duration)) < amountOn(need, tasks, true))
-				return need.pool;
+	/** A job of one part fits no sooner than enough hosts have each had room for it. Looks no further than `last`. */
+	bound(jobClass: JobClass, first: number, last: number): number {
+		const share = shareOf(jobClass);
+		const {part} = share;
+		const wanted = Math.ceil(jobClass.tasks / Math.min(part.mostSlots, largestShare(part, jobClass.tasks)));
+		const times: number[] = [];
+		for (let host = 0; host < this.resources.hosts.count; host++) {
+			const time = hasBit(part.eligible, host) ? this.firstRoom(share, host, first, last) : Infinity;
+			if (time !== Infinity) times.push(time);
 		}
-		return undefined;
+		return times.length < wanted ? Infinity : Float64Array.from(times).sort()[wanted - 1];
 	}
 
-	private available(pool: Pool, host: number, from: number, length: number): number {
+	/** `from`, if a host has enough from then on for `length`; else the first later time that is not ruled out. */
+	private notBefore(pool: Pool, host: number, needed: number, from: number, length: number): number {
 		const level = levelAt(pool, host, from);
-		return this.holds.isEmpty ? level : pool.holds.least(host, level, from, from + length);
+		if (this.holds.isEmpty) return level < needed ? nextDue(pool, host, from) : from;
+		const short = pool.holds.lastShort(host, level, needed, from, from + length);
+		return short < from ? from : Math.min(nextDue(pool, host, short), pool.holds.nextEnd(host, short));
 	}
 
 	private forEachShare(lease: Lease, visit: AmountVisitor): void {
@@ -90,10 +110,10 @@ function levelAt(pool: Pool, host: number, time: number): number {
 	return amount;
 }
 
-/** When a lease or a hold next ends on a host. */
-function nextOpening(pool: Pool, host: number, after: number): number {
+/** When a lease next ends on a host. */
+function nextDue(pool: Pool, host: number, after: number): number {
 	const due = dueOn(pool, host);
-	let next = pool.holds.nextEnd(host, after);
+	let next = Infinity;
 	for (let at = 0; at < due.length; at += 2) if (due[at] > after && due[at] < next) next = due[at];
 	return next;
 }

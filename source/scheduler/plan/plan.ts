@@ -6,6 +6,7 @@ import {asksNoLessThan, type JobClass} from '../queue/job-class.js';
 import {Forecast} from './forecast.js';
 import {Holds} from './holds.js';
 import {Horizon} from './horizon.js';
+import {HostTimes} from './host-times.js';
 import {Profile} from './profile.js';
 import {Recall} from './recall.js';
 
@@ -34,6 +35,7 @@ export class Plan {
 	private readonly alwaysHoldsHosts: boolean;
 	private readonly recalls: boolean;
 	private forecast: Forecast | undefined = undefined;
+	private times: HostTimes | undefined = undefined;
 	private recall: Recall | undefined = undefined;
 	/** Whether no reservation so far is a mere count. */
 	private holdsAll = true;
@@ -113,6 +115,13 @@ export class Plan {
 		return {job, from, until: from + jobClass.limit, tasks: placement?.tasks ?? jobClass.tasks, placement};
 	}
 
+	/** The same, but only if it begins sooner than `old`. */
+	findSooner({job, from}: Reservation, jobClass: JobClass): Reservation | undefined {
+		const notBefore = Recall.serves(jobClass) ? this.hostTimes().bound(jobClass, this.now, from - 1) : this.now;
+		const reservation = notBefore < from ? this.find(job, jobClass, notBefore) : undefined;
+		return reservation && reservation.from < from ? reservation : undefined;
+	}
+
 	add(reservation: Reservation): void {
 		const {from, until, tasks, placement} = reservation;
 		this.profile.reserve(from, until, tasks);
@@ -151,8 +160,11 @@ export class Plan {
 	private hold({job, from, until}: Reservation, placement: Placement): void {
 		const forecast = this.hostForecast();
 		const length = until - from;
-		const isRecalled = this.recall?.add(job, placement, from, until);
-		const view = isRecalled ? {from, length, level: Level.OneHost} : forecast.viewAt(from, length);
+		this.recall?.add(job, placement, from, until);
+		// Reading a few hosts is quicker than taking the whole forecast to another time.
+		const times = from === forecast.time ? undefined : this.times;
+		times?.read(placement, from);
+		const view = times ? {from, length, level: Level.OneHost} : forecast.viewAt(from, length);
 		this.holds.add(placement, view, placement === forecast.found);
 	}
 
@@ -175,11 +187,16 @@ export class Plan {
 		return this.forecast;
 	}
 
+	private hostTimes(): HostTimes {
+		this.times ??= new HostTimes(this.cluster, this.holds);
+		return this.times;
+	}
+
 	/** Searches only from where the last round's search for the job still holds good. */
 	private earliestAgain(job: number, jobClass: JobClass, notBefore: number): number {
 		// A recall must see every reservation of a plan, so it begins only with a first one.
 		if (!this.recall && this.reservations.length > 0) return this.earliestOnHosts(jobClass, notBefore);
-		this.recall ??= new Recall(this.cluster, this.holds);
+		this.recall ??= new Recall(this.cluster, this.hostTimes());
 		const known = this.recall.of(job, jobClass);
 		if (known.hold) {
 			this.placement = known.hold.placement;

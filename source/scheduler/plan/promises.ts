@@ -64,8 +64,8 @@ export class Promises {
 
 	/** The earliest time at which the job fits around all other promises, and never later than it had. */
 	renew(job: number, jobClass: JobClass, old: Reservation | undefined, now: number): void {
-		const promise = this.plan.find(job, jobClass, now);
-		const best = old && old.from > now && !(promise && promise.from < old.from) ? old : promise;
+		const {plan} = this;
+		const best = old && old.from > now ? (plan.findSooner(old, jobClass) ?? old) : plan.find(job, jobClass, now);
 		if (best) this.keep(best);
 	}
 

@@ -1,10 +1,9 @@
 import {type Placement, RANGE} from '../../model/placement.js';
 import {hasBit} from '../cluster/bitset.js';
 import type {Cluster} from '../cluster/cluster.js';
-import {smallestShare} from '../place/task-counts.js';
 import {isPlacedLocally, type JobClass} from '../queue/job-class.js';
-import type {Holds} from './holds.js';
-import {HostTimes, type Share} from './host-times.js';
+import {Gains} from './gains.js';
+import {type HostTimes, type Share, shareOf} from './host-times.js';
 
 const MOST_FINDINGS = 50_000;
 
@@ -41,14 +40,16 @@ interface Finding {
 export class Recall {
 	private readonly cluster: Cluster;
 	private readonly times: HostTimes;
+	private readonly gains: Gains;
 	private readonly findings = new Map<number, Finding>();
 	private holds: Hold[] = [];
 	private plan = 0;
 	private now = 0;
 
-	constructor(cluster: Cluster, holds: Holds) {
+	constructor(cluster: Cluster, times: HostTimes) {
 		this.cluster = cluster;
-		this.times = new HostTimes(cluster, holds);
+		this.gains = new Gains(cluster.resources.hosts.count);
+		this.times = times;
 		cluster.listeners.push({taken: ({job}) => this.findings.delete(job), given() {}});
 	}
 
@@ -72,8 +73,7 @@ export class Recall {
 		const isRecent = finding && finding.time >= this.now && returns.reaches(finding.returnsSeen);
 		if (isRecent && finding?.jobClass === jobClass && finding.epoch === epoch) this.revise(finding);
 		else {
-			const part = jobClass.choices[0].option.parts[0];
-			const share = {part, tasks: smallestShare(part, jobClass.tasks), length: jobClass.limit};
+			const share = shareOf(jobClass);
 			finding = {jobClass, share, epoch, time: this.now, hold: undefined, returnsSeen: 0, ahead: [], aheadCount: 0};
 			this.findings.set(job, finding);
 		}
@@ -89,43 +89,41 @@ export class Recall {
 		if (placement) finding.hold = {placement, from: time, until: time + finding.share.length, plan: 0};
 	}
 
-	/** A reservation joins the plan. If it is one that was found before, `Level.OneHost` has its hosts at its time. */
-	add(job: number, placement: Placement, from: number, until: number): boolean {
+	/** A reservation joins the plan. */
+	add(job: number, placement: Placement, from: number, until: number): void {
 		const known = this.findings.get(job)?.hold;
 		const hold = known?.placement === placement && known.from === from ? known : {placement, from, until, plan: 0};
 		hold.plan = this.plan;
 		this.holds.push(hold);
-		if (hold === known) this.times.read(placement, from);
-		return hold === known;
 	}
 
 	private revise(finding: Finding): void {
+		const {gains} = this;
 		const {returns} = this.cluster;
 		const {ahead, share} = finding;
+		const lastOfUse = finding.time + share.length;
+		gains.clear();
 		for (let seen = finding.returnsSeen; seen < returns.count; seen++) {
 			const {ranges, plannedEnd} = returns.at(seen);
-			this.lookForRoom(finding, ranges, this.now, plannedEnd);
+			gains.add(ranges, this.now, plannedEnd);
 		}
 		for (let at = 0; at < finding.aheadCount; at++) {
 			const {placement, from, until, plan} = ahead[at];
-			if (plan !== this.plan)
-				this.lookForRoom(finding, placement.ranges, Math.max(this.now, from - share.length), until);
+			if (plan !== this.plan && from <= lastOfUse) gains.add(placement.ranges, from, until);
 		}
+		for (let at = 0; at < gains.count; at++) this.lookForRoom(finding, gains.hosts[at]);
 		if (finding.hold && !this.stillFits(share, finding.hold)) finding.hold = undefined;
 	}
 
-	/** These hosts have gained room for a job that starts between two times. Goes back to when one is first of use. */
-	private lookForRoom(finding: Finding, ranges: ArrayLike<number>, from: number, until: number): void {
+	/** Goes back to when what a host has gained is first of use. */
+	private lookForRoom(finding: Finding, host: number): void {
 		const {share} = finding;
-		for (let at = 0; at < ranges.length && from <= finding.time; at += RANGE) {
-			for (let host = ranges[at], end = host + ranges[at + 1]; host < end; host++) {
-				if (!hasBit(share.part.eligible, host)) continue;
-				const time = this.times.firstRoom(share, host, from, Math.min(finding.time, until - 1));
-				if (time === Infinity) continue;
-				finding.time = time;
-				finding.hold = undefined;
-			}
-		}
+		if (!hasBit(share.part.eligible, host)) return;
+		const first = Math.max(this.now, this.gains.from[host] - share.length);
+		const time = this.times.firstRoom(share, host, first, Math.min(finding.time, this.gains.until[host] - 1));
+		if (time === Infinity) return;
+		finding.time = time;
+		finding.hold = undefined;
 	}
 
 	private stillFits({part, length}: Share, {placement: {ranges}, from}: Hold): boolean {
