@@ -98,9 +98,9 @@ export class FairShare {
 	}
 
 	private recompute(): void {
-		const {root, users} = this.tree;
+		const {root, users, upwards} = this.tree;
 		for (let user = 0; user < users.length; user++) users[user].node.usage = this.counted(this.userMeters[user]);
-		findLevels(root);
+		findLevels(upwards);
 		if (this.settings.fairshare === 'classic') assignClassicFactors(root);
 		else this.fairTree.assignFactors();
 		this.isStale = false;

@@ -7,22 +7,26 @@ function coarse(value: number): number {
 	return Number.isFinite(spread) ? spread - (spread - value) : value;
 }
 
-/** From the users' usage, finds that of each account, and every level. */
-export function findLevels(account: ShareNode): void {
-	let total = 0;
-	for (const child of account.children) {
-		if (child.index < 0) findLevels(child);
-		total += child.usage;
-	}
-	account.usage = total;
-	for (const child of account.children) {
-		const {fraction, usage} = child;
-		child.level = fraction === 0 ? 0 : usage === 0 ? Infinity : coarse(fraction / (usage / total));
+/** From the users' usage, finds that of each account, and every level. An account comes after those below it. */
+export function findLevels(accounts: readonly ShareNode[]): void {
+	for (let index = 0; index < accounts.length; index++) {
+		const {children} = accounts[index];
+		let total = 0;
+		for (let at = 0; at < children.length; at++) total += children[at].usage;
+		accounts[index].usage = total;
+		for (let at = 0; at < children.length; at++) {
+			const {fraction, usage} = children[at];
+			children[at].level = fraction === 0 ? 0 : usage === 0 ? Infinity : coarse(fraction / (usage / total));
+		}
 	}
 }
 
-const isUser = (node: ShareNode) => node.index >= 0;
 const highestFirst = (a: ShareNode, b: ShareNode) => (a.level === b.level ? 0 : a.level > b.level ? -1 : 1);
+
+function isSorted(nodes: readonly ShareNode[]): boolean {
+	for (let at = 1; at < nodes.length; at++) if (nodes[at].level > nodes[at - 1].level) return false;
+	return true;
+}
 
 /** Ranks users by a walk of the tree, highest level first. */
 export class FairTree {
@@ -39,25 +43,28 @@ export class FairTree {
 	assignFactors(): void {
 		this.unranked = this.userCount;
 		this.isTied = false;
-		this.walk([this.root]);
+		this.walk(this.root.byLevel);
 	}
 
 	/** Accounts that tie are walked as one, and a user who ties with them ranks with the best of their users. */
-	private walk(accounts: readonly ShareNode[]): void {
-		const siblings = this.childrenOf(accounts);
-		sortAgain(siblings, highestFirst);
+	private walk(siblings: ShareNode[]): void {
+		if (!isSorted(siblings)) sortAgain(siblings, highestFirst);
 		for (let at = 0; at < siblings.length; ) {
 			const {level} = siblings[at];
 			const unrankedBefore = this.unranked;
-			let tiedAccounts: ShareNode[] | undefined;
+			let below: ShareNode[] | undefined;
+			let isMerged = false;
 			for (; at < siblings.length && siblings[at].level === level; at++) {
-				if (isUser(siblings[at])) this.place(siblings[at]);
+				const node = siblings[at];
+				if (node.index >= 0) this.place(node);
+				else if (below === undefined) below = node.byLevel;
 				else {
-					tiedAccounts ??= [];
-					tiedAccounts.push(siblings[at]);
+					if (!isMerged) below = below.slice();
+					isMerged = true;
+					for (let child = 0; child < node.byLevel.length; child++) below.push(node.byLevel[child]);
 				}
 			}
-			if (tiedAccounts) this.walk(tiedAccounts);
+			if (below !== undefined) this.walk(below);
 			if (this.unranked < unrankedBefore) this.isTied = false;
 		}
 	}
@@ -67,16 +74,6 @@ export class FairTree {
 		user.factor = this.rank / this.userCount;
 		this.unranked--;
 		this.isTied = true;
-	}
-
-	private childrenOf(accounts: readonly ShareNode[]): ShareNode[] {
-		if (accounts.length === 1) {
-			accounts[0].byLevel ??= [...accounts[0].children];
-			return accounts[0].byLevel;
-		}
-		const all: ShareNode[] = [];
-		for (const {children} of accounts) for (let at = 0; at < children.length; at++) all.push(children[at]);
-		return all;
 	}
 }
 

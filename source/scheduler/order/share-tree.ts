@@ -9,7 +9,7 @@ export class ShareNode {
 	/** By name. */
 	readonly children: ShareNode[] = [];
 	/** The children as last sorted, which is nearly how they will sort next. */
-	byLevel: ShareNode[] | undefined = undefined;
+	byLevel: ShareNode[] = [];
 	/** Its part of the shares of all its siblings. */
 	fraction = 1;
 	/** These three are as of the last recomputation. An account's usage is that of all below it. */
@@ -36,6 +36,8 @@ export interface Association {
 export class ShareTree {
 	readonly root = new ShareNode('', 1);
 	readonly users: Association[] = [];
+	/** The accounts and the root, each after those below it. */
+	readonly upwards: ShareNode[];
 	/** By profile: an index in `users`. */
 	readonly userOf: Int32Array;
 	private readonly accounts = new Map<string, {node: ShareNode; users: Map<string, number>}>();
@@ -53,9 +55,13 @@ export class ShareTree {
 		for (const {node} of this.accounts.values()) {
 			// Sums of usage must not depend on the order in which a file happens to name people.
 			node.children.sort((a, b) => (a.name === b.name ? a.index - b.index : a.name < b.name ? -1 : 1));
+			node.byLevel = [...node.children];
 			const total = node.children.reduce((sum, {shares}) => sum + shares, 0);
 			for (const child of node.children) child.fraction = total > 0 ? child.shares / total : 0;
 		}
+		const downwards = [this.root];
+		for (const {children} of downwards) for (const child of children) if (child.index < 0) downwards.push(child);
+		this.upwards = downwards.reverse();
 	}
 
 	private account(name: string) {
