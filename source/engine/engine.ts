@@ -47,7 +47,7 @@ export class Engine implements Position {
 	now: number;
 	round = 0;
 	events = 0;
-	/** The time of what `peek` found. */
+	/** The time of what `peek` found, unless that was the end. */
 	nextTime = 0;
 	readonly review = new Review(this);
 	private lastRoundTime = 0;
@@ -157,9 +157,11 @@ export class Engine implements Position {
 			if (tick < time && tick < roundDue) return this.tickAt(tick, time);
 		}
 		const isRoundFirst = roundDue < time;
+		const soonest = isRoundFirst ? roundDue : time;
 		// Truncating changes nothing, but V8 then passes times on as small integers, not as boxed doubles.
-		this.nextTime = Math.trunc(isRoundFirst ? roundDue : time);
-		return isRoundFirst ? Next.Round : time === Infinity ? Next.End : event;
+		// One `Infinity` here would undo that, and throw away all compiled code just as someone begins to go back.
+		this.nextTime = Math.trunc(soonest === Infinity ? 0 : soonest);
+		return isRoundFirst ? Next.Round : soonest === Infinity ? Next.End : event;
 	}
 
 	private tickAt(time: number, eventTime: number): Next {
