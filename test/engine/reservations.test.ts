@@ -66,7 +66,27 @@ test('an array that waits for hosts does not put off a job for which there are s
 	};
 	const {rows} = replay(await load(scenario));
 	expect(rows.at(-1).start).toBe(500);
-	expect(rows).toEqual(replay(await load({...scenario, reservations: 1000})).rows);
+	// With every reservation wanted, there is no horizon.
+	expect(rows).toEqual(replay(await load(scenario), {wantsReservation: () => true}).rows);
+});
+
+test.each([1, 2])('a promise of %i hosts moves up when a job ends early, and backfill respects it', async hosts => {
+	const job = (submit, tasksOnEach, runtime, limit) => ({
+		submit,
+		tasks: hosts * tasksOnEach,
+		request: `rusage[mem=1] span[ptile=${tasksOnEach}]`,
+		runtime,
+		limit,
+	});
+	const {rows} = replay(
+		await load({
+			policy: 'conservative',
+			guarantee: true,
+			hosts: [{name: `a[1-${hosts}]`, slots: 4, mem: 8}],
+			jobs: [job(0, 2, 10, 100), job(0, 2, 50, 50), job(1, 4, 20, 20), job(11, 2, 60, 60)],
+		}),
+	);
+	expect(rows.map(({start}) => start)).toEqual([0, 0, 50, 70]);
 });
 
 test('a promise that a limit on each host breaks does not call for round after round', async () => {

@@ -101,7 +101,6 @@ export class Recall {
 		const {gains} = this;
 		const {returns} = this.cluster;
 		const {ahead, share} = finding;
-		const lastOfUse = finding.time + share.length;
 		gains.clear();
 		for (let seen = finding.returnsSeen; seen < returns.count; seen++) {
 			const {ranges, plannedEnd} = returns.at(seen);
@@ -109,7 +108,7 @@ export class Recall {
 		}
 		for (let at = 0; at < finding.aheadCount; at++) {
 			const {placement, from, until, plan} = ahead[at];
-			if (plan !== this.plan && from <= lastOfUse) gains.add(placement.ranges, from, until);
+			if (plan !== this.plan) gains.add(placement.ranges, from, until);
 		}
 		for (let at = 0; at < gains.count; at++) this.lookForRoom(finding, gains.hosts[at]);
 		if (finding.hold && !this.stillFits(share, finding.hold)) finding.hold = undefined;
