@@ -12,6 +12,14 @@ import {loadInput} from './input.js';
 import type {Invocation} from './invocation.js';
 import {printJson, printLines} from './output.js';
 
+/** A table that wraps cannot be read. */
+async function fitted(lines: string[]): Promise<string[]> {
+	const {isTTY, columns} = process.stdout;
+	if (!isTTY || !columns) return lines;
+	const {clipWords} = await import('../dashboard/draw/line.js');
+	return lines.map(line => clipWords(line, columns));
+}
+
 export default async function why(call: Invocation): Promise<number> {
 	const [, spelling] = call.args;
 	const {at: atText, json} = call.flags;
@@ -19,7 +27,8 @@ export default async function why(call: Invocation): Promise<number> {
 	const workload = await loadInput(call);
 	if (spelling === undefined) {
 		const {jobs, waits} = finish(longestWaits(workload));
-		await (json ? printJson(longestJson(jobs, waits)) : printLines(longestLines(jobs, waits, workload.calendar)));
+		if (json) await printJson(longestJson(jobs, waits));
+		else await printLines(await fitted(longestLines(jobs, waits, workload.calendar)));
 		return 0;
 	}
 	const jobs = allJobs(workload);

@@ -5,6 +5,7 @@ import {explainWait, type Wait} from '../analysis/why/wait.js';
 import {Engine} from '../engine/engine.js';
 import {Outcomes} from '../engine/outcomes.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
+import type {Position} from '../model/events.js';
 import {finish, type Work} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
 import type {Run} from '../scheduler/cluster/lease.js';
@@ -64,20 +65,25 @@ export class Timeline {
 
 	/** The same at once, so that with a long queue it may be short of entries. */
 	glance(entries: number): Narrator {
-		return this.narrate(entries, this.mostRounds ?? this.roundsFor(REASONS_A_GLANCE));
+		return this.narrate(entries, this.mostRounds ?? this.roundsAGlance);
 	}
 
 	/** Finds the entries that a glance is short of. The replay must not move meanwhile. */
 	*narrateFully(entries: number): Work {
-		const fresh = new Narrator(this.engine.workload, this.history);
-		yield* fresh.follow(this.engine, entries);
-		this.trailingNarrator = fresh;
+		this.trailingNarrator = yield* this.narrateApart(this.engine, entries);
 	}
 
-	/** How many rounds can be narrated for so many reasons: all of them, unless the queue is long. */
-	roundsFor(reasons: number): number {
+	/** A narrator of its own for a place that has been played. The replay may move meanwhile. */
+	*narrateApart(place: Position, entries: number): Work<Narrator> {
+		const narrator = new Narrator(this.engine.workload, this.history);
+		yield* narrator.follow(place, entries);
+		return narrator;
+	}
+
+	/** How many rounds can be narrated at once: all of them, unless the queue is long. */
+	private get roundsAGlance(): number {
 		const classes = queueWeight(this.engine);
-		return classes < MANY_CLASSES ? Infinity : Math.max(2, Math.floor(reasons / classes));
+		return classes < MANY_CLASSES ? Infinity : Math.max(2, Math.floor(REASONS_A_GLANCE / classes));
 	}
 
 	/**
@@ -86,7 +92,7 @@ export class Timeline {
 	 * The still before it can be looked at until this work is done.
 	 */
 	*still(entries: number, isAtFullSpeed: boolean): Work<Timeline> {
-		const mostRounds = this.roundsFor(REASONS_A_GLANCE);
+		const mostRounds = this.roundsAGlance;
 		const last = this.engine.round - 1;
 		const checkpoint = this.history.latest(({round}) => round < last);
 		const told = this.narrator.engine.round <= this.engine.round ? this.narrator.engine.round : -1;

@@ -3,14 +3,26 @@ import {once} from 'node:events';
 import {readFileSync} from 'node:fs';
 import {text} from 'node:stream/consumers';
 import {gzipSync} from 'node:zlib';
-import {expect, test} from 'vitest';
+import {expect, onTestFinished, test} from 'vitest';
 import {program, xceSim} from '../support/program.js';
+import {openTerminal} from '../support/terminal.js';
 
 test('help and version go to standard output', () => {
 	const {version} = JSON.parse(readFileSync('package.json', 'utf8'));
 	expect(xceSim(['--version'])).toEqual({status: 0, stdout: `${version}\n`, stderr: ''});
 	expect(xceSim(['--help']).stdout).toMatch(/Commands\n +dashboard.*\n +run.*\n +repl/);
 	expect(xceSim(['run', '--help']).stdout).toMatch(/xce-sim run \[FILE\].*--jobs OUT.csv/s);
+});
+
+test('the list of longest waits is cut to a terminal, and whole in a pipe', async () => {
+	const args = ['why', 'fixtures/cases/debugger/triage.yaml'];
+	const lines = xceSim(args).stdout.trimEnd().split('\n');
+	expect(lines[0]).toMatch(/^.{50,}IN THE WAY LONGEST$/);
+	const terminal = openTerminal(args, {columns: 50});
+	onTestFinished(terminal.close);
+	await terminal.exited;
+	const shown = terminal.screen().trimEnd().split('\n');
+	expect(shown.map(line => line.slice(0, 30))).toEqual(lines.map(line => line.slice(0, 30)));
 });
 
 test('bad input is one harmless line and exit status 2', () => {

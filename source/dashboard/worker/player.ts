@@ -198,13 +198,13 @@ export class Player {
 		});
 	}
 
-	/** Works out what the panes still lack, a slice at a time, for as long as nothing else runs. */
+	/** Works out what the panes still lack, a slice at a time. */
 	private async inquire(): Promise<void> {
 		if (this.isInquiring) return;
 		this.isInquiring = true;
 		for (let step: Step = 'more'; step !== 'idle'; ) {
 			await breathe();
-			step = this.clock || this.commandsWaiting > 0 ? 'idle' : this.viewer.inquire();
+			step = this.viewer.inquire(!!this.clock || this.commandsWaiting > 0);
 			if (step === 'news') this.listener.changed(true);
 		}
 		this.isInquiring = false;

@@ -1,13 +1,18 @@
+import type {Position} from '../../model/events.js';
 import type {JobTable} from '../../model/jobs.js';
+import type {Work} from '../../model/work.js';
 import {entryText, repeatsOf, roundsText} from '../log-text.js';
 import {LOG_CAPACITY, type Narrator} from '../narrator.js';
+import {paced} from '../paced.js';
 import type {LogEntry} from '../round-log.js';
 import type {Timeline} from '../timeline.js';
 import {clamp, windowOn} from './clamp.js';
+import type {Step} from './inquiries.js';
 import type {RoundRow, RoundsView} from './types.js';
 
-/** A long queue shortens the log that can be scrolled, so that its first key does not take minutes. */
-const REASONS_TO_SCROLL = 3_000_000;
+/** Older lines are looked for when the selection is within this many screens of the oldest; so many times as many. */
+const SCREENS_AHEAD = 3;
+const GROWTH = 4;
 
 /** Naming a large array's elements reads them all, so it is done once. */
 const texts = new WeakMap<LogEntry, string>();
@@ -40,9 +45,20 @@ function readLog(narrator: Narrator, count: number, withDetail: boolean) {
 	};
 }
 
+/** The log as it was when someone began to scroll it. */
+interface Held extends ReturnType<typeof readLog> {
+	readonly timeline: Timeline;
+	readonly place: Position;
+	readonly withDetail: boolean;
+	first: number;
+	selected: number;
+	hasOldest: boolean;
+	reading?: Work<Narrator>;
+}
+
 /** A window on the round log. It follows the replay until a line is selected, and then stands still while play goes on. */
 export class RoundsList {
-	private held?: {readonly rows: readonly RoundRow[]; first: number; selected: number};
+	private held?: Held;
 
 	get selectedRound(): number | undefined {
 		return this.held?.rows[this.held.selected]?.round;
@@ -53,14 +69,25 @@ export class RoundsList {
 	}
 
 	move(timeline: Timeline, by: number, height: number, withDetail: boolean): void {
-		if (!this.held) {
-			const narrator = timeline.narrate(LOG_CAPACITY, timeline.roundsFor(REASONS_TO_SCROLL));
-			const {rows, entries} = readLog(narrator, LOG_CAPACITY, withDetail);
-			this.held = {rows, first: homeOf(rows.length, entries, height), selected: entries - 1};
-		}
+		this.held ??= hold(timeline, height, withDetail);
 		const {held} = this;
 		held.selected = clamp(held.selected + by, held.rows.length - 1);
 		if (by === Infinity || held.rows.length === 0) this.follow();
+	}
+
+	/** Works for a few milliseconds on older lines, which have to be played again. */
+	readBack(height: number): Step {
+		const {held} = this;
+		if (!held || held.hasOldest || (!held.reading && held.selected >= SCREENS_AHEAD * height)) return 'idle';
+		held.reading ??= paced(held.timeline.narrateApart(held.place, GROWTH * Math.max(held.entries, height)));
+		const {done, value: narrator} = held.reading.next();
+		if (!done) return 'more';
+		const log = readLog(narrator, LOG_CAPACITY, held.withDetail);
+		const added = log.entries - held.entries;
+		const selected = clamp(held.selected + added, log.rows.length - 1);
+		const hasOldest = !narrator.isShortOf(LOG_CAPACITY);
+		this.held = {...held, ...log, first: held.first + added, selected, hasOldest, reading: undefined};
+		return 'news';
 	}
 
 	/** `place` is among the rows in view. */
@@ -80,6 +107,15 @@ export class RoundsList {
 		const first = homeOf(rows.length, entries, height);
 		return {rows: rows.slice(first, first + height), below: Math.max(0, rows.length - first - height)};
 	}
+}
+
+function hold(timeline: Timeline, height: number, withDetail: boolean): Held {
+	const narrator = timeline.glance(height);
+	const {round, events} = narrator.engine;
+	const log = readLog(narrator, LOG_CAPACITY, withDetail);
+	const [first, selected] = [homeOf(log.rows.length, log.entries, height), log.entries - 1];
+	const hasOldest = !narrator.isShortOf(LOG_CAPACITY);
+	return {...log, timeline, place: {round, events}, withDetail, first, selected, hasOldest};
 }
 
 /** The end of the log, unless the detail would push its own round out of view. */

@@ -127,10 +127,12 @@ export class Viewer {
 			: 'No change would start it sooner.';
 	}
 
-	/** Works for a few milliseconds on what the panes still lack. */
-	inquire(): Step {
+	/** Works for a few milliseconds on what the panes still lack. While the replay runs, that is only a scrolled log. */
+	inquire(isRunning = false): Step {
 		const {timeline} = this.debug;
 		const {rounds} = this.showing;
+		const step = this.rounds.readBack(rounds);
+		if (step !== 'idle' || isRunning) return step;
 		if (!this.fillingLog && timeline.glance(rounds).isShortOf(rounds))
 			this.fillingLog = paced(timeline.narrateFully(rounds));
 		if (!this.fillingLog) return this.inquireAboutJobs();

@@ -48,6 +48,27 @@ test('a scrolled log stands still until it is sent to the end', () => {
 	expect(viewer.look('playing').rounds).toEqual(open('until 4h').views.rounds);
 });
 
+test('a scrolled log is read further back as the selection climbs, even while the replay goes on', () => {
+	const {viewer, run} = open('continue');
+	run('goto 9h');
+	viewer.move('rounds', -1);
+	const look = () => viewer.look('playing').rounds;
+	const selected = ({rows, held}) => rows[held.selected - held.first];
+	const before = structuredClone(look());
+	run('until 10h');
+	while (viewer.inquire(true) !== 'idle');
+	expect(look().held.total).toBeGreaterThan(before.held.total);
+	expect(look().rows).toEqual(before.rows);
+	expect(selected(look())).toEqual(selected(before));
+	expect(look().rows[0].round).toBeGreaterThan(1);
+	do viewer.move('rounds', -Infinity);
+	while (viewer.inquire(true) !== 'idle');
+	const whole = new Debugger(demoWorkload(), {showsLog: false, print() {}});
+	finish(whole.execute('goto 9h'));
+	expect(look().held.total).toBe(whole.timeline.narrate(5000).entries.length);
+	expect(look().rows[0].round).toBe(1);
+});
+
 test('the hosts add up to the total', () => {
 	const {hosts} = open('until 3h').views;
 	expect(hosts.totals[0].used).toBeGreaterThan(0);
