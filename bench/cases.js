@@ -2,7 +2,7 @@
 //   input      a name from logs.js
 //   ours       the command to time, given that input
 //   against    what it is a ratio of: {name, command}, on the same input unless it names another
-//   target     the highest ratio that meets the target; `aim` is a lower one worth reaching
+//   target     the highest ratio that meets the target
 //   megabytes  the most memory that meets the target
 //   runs       how many times to run both, where the usual number takes too long
 import {statSync} from 'node:fs';
@@ -119,8 +119,8 @@ const fairShare = 'priority={weights: {fairshare: 1000, age: 100}}';
 const withFairShare = ({path}) => xceSim('run', path, '--policy', 'easy', '--set', fairShare);
 
 export const cases = [
-	besideBaseline('KTH×10', 'easy', {target: 4, aim: 2.5}),
-	besideBaseline('Curie', 'easy', {target: 6, aim: 4, megabytes: 300}),
+	besideBaseline('KTH×10', 'easy', {target: 2.5}),
+	besideBaseline('Curie', 'easy', {target: 4, megabytes: 300}),
 	besideBaseline('KTH-over', 'easy', {target: 4}),
 	besideBaseline('KTH-over', 'conservative', {target: 0.2, runs: 1}),
 	besideBaseline('RICC', 'easy', {target: 1, runs: 3}),
@@ -141,6 +141,14 @@ export const cases = [
 		against: {...plainRun, name: 'plain site', input: 'site'},
 		target: 2,
 		runs: 3,
+	},
+	{
+		name: 'tenth site 500 reservations',
+		input: 'tenth of the site',
+		ours: ({path}) => xceSim('run', path, '--set', 'reservations=500'),
+		against: plainRun,
+		target: 20,
+		runs: 1,
 	},
 	{name: 'sacct read', input: 'million rows', ours: readOnly, against: unit, target: 20, megabytes: 600, runs: 3},
 	{name: 'sacct site easy', input: 'site sacct', ours: onItsSite, against: unit, target: 20, runs: 3},

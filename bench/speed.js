@@ -40,7 +40,7 @@ console.log(`A unit, the baseline's time on ${unit.input} under easy, is ${unitS
 const printRow = startTable({case: -32, seconds: 7, units: 6, MB: 5, against: 19, ratio: 7, target: -22, result: -6});
 
 let anyStandIn = inputNamed(unit.input).standIn;
-for (const {name, input, ours, against, target, aim, megabytes, runs} of chosen) {
+for (const {name, input, ours, against, target, megabytes, runs} of chosen) {
 	const {standIn} = inputNamed(input);
 	const [own, other] = measureInTurn(
 		[ours(inputNamed(input)), against.command(inputNamed(against.input ?? input))],
@@ -55,7 +55,7 @@ for (const {name, input, ours, against, target, aim, megabytes, runs} of chosen)
 		own.megabytes.toFixed(0),
 		`${against.name} ${other.seconds.toFixed(3)}`,
 		`${ratio.toFixed(2)}×`,
-		[`${target}×`, aim && `aim ${aim}×`, megabytes && `${megabytes} MB`].filter(Boolean).join(', '),
+		[`${target}×`, megabytes && `${megabytes} MB`].filter(Boolean).join(', '),
 		standIn ? '' : met ? 'met' : 'MISSED',
 	);
 	if (!met && !standIn) process.exitCode = 1;
