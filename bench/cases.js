@@ -147,7 +147,7 @@ export const cases = [
 		input: 'tenth of the site',
 		ours: ({path}) => xceSim('run', path, '--set', 'reservations=500'),
 		against: plainRun,
-		target: 20,
+		target: 30,
 		runs: 1,
 	},
 	{name: 'sacct read', input: 'million rows', ours: readOnly, against: unit, target: 20, megabytes: 600, runs: 3},

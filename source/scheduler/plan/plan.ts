@@ -198,8 +198,8 @@ export class Plan {
 		if (!this.recall && this.reservations.length > 0) return this.earliestOnHosts(jobClass, notBefore);
 		this.recall ??= new Recall(this.cluster, this.hostTimes());
 		const known = this.recall.of(job, jobClass);
-		if (known.hold) {
-			this.placement = known.hold.placement;
+		if (known.placement) {
+			this.placement = known.placement;
 			return known.time;
 		}
 		const time = this.earliestOnHosts(jobClass, notBefore, known.time);

@@ -25,11 +25,19 @@ interface Finding {
 	/** It fits no sooner. */
 	time: number;
 	/** Where it goes then, if that is known and no loss of room on other hosts can change it. */
+	placement: Placement | undefined;
+	/** What it last reserved. */
 	hold: Hold | undefined;
 	returnsSeen: number;
 	/** The first `aheadCount` of these were held at its turn. */
 	ahead: readonly Hold[];
 	aheadCount: number;
+}
+
+function isSame({ranges}: Placement, {ranges: others}: Placement): boolean {
+	if (ranges === others || ranges.length !== others.length) return ranges === others;
+	for (let at = 0; at < ranges.length; at++) if (ranges[at] !== others[at]) return false;
+	return true;
 }
 
 /**
@@ -74,7 +82,17 @@ export class Recall {
 		if (isRecent && finding?.jobClass === jobClass && finding.epoch === epoch) this.revise(finding);
 		else {
 			const share = shareOf(jobClass);
-			finding = {jobClass, share, epoch, time: this.now, hold: undefined, returnsSeen: 0, ahead: [], aheadCount: 0};
+			finding = {
+				jobClass,
+				share,
+				epoch,
+				time: this.now,
+				placement: undefined,
+				hold: undefined,
+				returnsSeen: 0,
+				ahead: [],
+				aheadCount: 0,
+			};
 			this.findings.set(job, finding);
 		}
 		finding.returnsSeen = returns.count;
@@ -86,13 +104,18 @@ export class Recall {
 	/** Keeps what a new search has shown. `placement` is given only if no loss of room on other hosts can change it. */
 	learn(finding: Finding, time: number, placement: Placement | undefined): void {
 		finding.time = time;
-		if (placement) finding.hold = {placement, from: time, until: time + finding.share.length, plan: 0};
+		finding.placement = placement;
 	}
 
 	/** A reservation joins the plan. */
 	add(job: number, placement: Placement, from: number, until: number): void {
-		const known = this.findings.get(job)?.hold;
-		const hold = known?.placement === placement && known.from === from ? known : {placement, from, until, plan: 0};
+		const finding = this.findings.get(job);
+		const last = finding?.hold;
+		const hold =
+			last?.from === from && last.until === until && isSame(last.placement, placement)
+				? last
+				: {placement, from, until, plan: 0};
+		if (finding) finding.hold = hold;
 		hold.plan = this.plan;
 		this.holds.push(hold);
 	}
@@ -111,7 +134,7 @@ export class Recall {
 			if (plan !== this.plan) gains.add(placement.ranges, from, until);
 		}
 		for (let at = 0; at < gains.count; at++) this.lookForRoom(finding, gains.hosts[at]);
-		if (finding.hold && !this.stillFits(share, finding.hold)) finding.hold = undefined;
+		if (finding.placement && !this.stillFits(share, finding.placement, finding.time)) finding.placement = undefined;
 	}
 
 	/** Goes back to when what a host has gained is first of use. */
@@ -122,10 +145,10 @@ export class Recall {
 		const time = this.times.firstRoom(share, host, first, Math.min(finding.time, this.gains.until[host] - 1));
 		if (time === Infinity) return;
 		finding.time = time;
-		finding.hold = undefined;
+		finding.placement = undefined;
 	}
 
-	private stillFits({part, length}: Share, {placement: {ranges}, from}: Hold): boolean {
+	private stillFits({part, length}: Share, {ranges}: Placement, from: number): boolean {
 		for (let at = 0; at < ranges.length; at += RANGE) {
 			const share = {part, tasks: ranges[at + 2], length};
 			for (let host = ranges[at], end = host + ranges[at + 1]; host < end; host++)
