@@ -182,14 +182,16 @@ export class Fitter {
 
 	/** False only if there is no room. Room appears only where a lease is given back, so only those hosts are read. */
 	mayHaveRoom(jobClass: JobClass, mayRecount = true): boolean {
-		const {demand, tasks} = jobClass;
-		const {parts} = demand.options[0];
-		if (demand.plain || demand.options.length > 1 || parts.length > 1) return true;
+		const {onlyPart: part, tasks} = jobClass;
+		if (part === undefined) return true;
 		const {returns} = this.cluster;
-		const part = parts[0];
-		if (part.sharedNeeds.length > 0 && lacksShared(part, tasks)) return false;
 		const isKnown = jobClass.returnsSeen === returns.count;
-		if (isKnown && (jobClass.roomBound < tasks || !mayRecount)) return jobClass.roomBound >= tasks;
+		if (isKnown && jobClass.roomBound < tasks) return false;
+		if (part.sharedNeeds.length > 0 && lacksShared(part, tasks)) return false;
+		if (!mayRecount && jobClass.roomBound >= tasks) {
+			jobClass.returnsSeen = returns.count;
+			return true;
+		}
 		const view = this.viewNow(jobClass, false);
 		let bound = returns.reaches(jobClass.returnsSeen) ? jobClass.roomBound : Infinity;
 		const least = smallestShare(part, tasks);

@@ -27,7 +27,7 @@ export class Forecast implements LeaseListener {
 	private readonly ledger: Ledger;
 	private readonly spareTallies: Tally[] = [];
 	/** By choice and part. */
-	private tallies: Tally[][] = [];
+	private readonly tallies: Tally[][] = [];
 	/** What the tallies count, while they can be mended. */
 	private subject: JobClass | undefined = undefined;
 	private subjectEpoch = 0;
@@ -181,7 +181,8 @@ export class Forecast implements LeaseListener {
 
 	private countTallies(jobClass: JobClass): void {
 		const newTally = () => this.spareTallies.pop() ?? new Tally(this.cluster.resources.hosts.count);
-		this.tallies = jobClass.choices.map(choice => this.recount(choice, choice.option.parts.map(newTally)));
+		for (const choice of jobClass.choices)
+			this.tallies.push(this.recount(choice, Array.from(choice.option.parts, newTally)));
 		this.subject = jobClass;
 		this.isLocal = isPlacedLocally(jobClass);
 		this.subjectEpoch = this.cluster.epoch;
@@ -194,8 +195,7 @@ export class Forecast implements LeaseListener {
 	}
 
 	private dropTallies(): void {
-		for (const tallies of this.tallies) this.spareTallies.push(...tallies);
-		this.tallies = [];
+		while (this.tallies.length > 0) this.spareTallies.push(...(this.tallies.pop() as Tally[]));
 		this.subject = undefined;
 		this.found = undefined;
 	}

@@ -26,6 +26,8 @@ export class JobClass {
 	readonly demand: Demand;
 	/** The alternatives whose span allows some count of the job's range. */
 	readonly choices: Choice[] = [];
+	/** Its request, if that is one part that needs more than slots. */
+	readonly onlyPart: Part | undefined;
 	/** The fewest slots that a member can start with; `Infinity` if it has no choice. */
 	readonly tasks: number;
 	/** The fewest free slots with which a member might start: none, if it can take others'. */
@@ -67,8 +69,10 @@ export class JobClass {
 		this.owner = owner;
 		this.orderOwner = orderOwner;
 		this.demand = kind.demand;
+		const {plain, options} = kind.demand;
+		this.onlyPart = plain || options.length > 1 || options[0].parts.length > 1 ? undefined : options[0].parts[0];
 		let tasks = Infinity;
-		for (const option of kind.demand.options) {
+		for (const option of options) {
 			const counts = allowedCounts(option, minTasks, maxTasks);
 			if (counts.least > counts.most) continue;
 			this.choices.push({option, counts});
