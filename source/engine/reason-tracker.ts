@@ -52,13 +52,20 @@ export class ReasonTracker implements Observer {
 
 	beforeMove(job: number, starts: boolean): void {
 		this.reserver = starts ? -1 : job;
-		if (!starts) return;
-		this.giveReasons(job);
-		this.passed = job;
+		if (starts) {
+			this.giveReasons(job);
+			this.passed = job;
+		}
+		// After a preemption the walk is about to stop, which is a reason only for the jobs behind.
+		else if (this.engine.state.scheduler.moves.evictions.length > 0) this.passReserver();
 	}
 
 	/** The jobs that reserve have had their turn before any is backfilled. */
 	beforeStartOutOfTurn(): void {
+		this.passReserver();
+	}
+
+	private passReserver(): void {
 		const {reserver} = this;
 		if (reserver < 0) return;
 		const {scheduler} = this.engine.state;

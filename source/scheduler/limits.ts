@@ -1,7 +1,7 @@
 import {Accounts} from '../model/accounts.js';
 import type {Cap} from '../model/caps.js';
 import type {JobProfile, JobTable} from '../model/jobs.js';
-import {amountOn, forEachHost, type Placement, sharesOf} from '../model/placement.js';
+import {amountOn, forEachHost, type Need, type Placement, sharesOf} from '../model/placement.js';
 import type {Limit} from '../model/site.js';
 import type {Cluster, LeaseListener} from './cluster/cluster.js';
 import type {Lease, Run} from './cluster/lease.js';
@@ -42,7 +42,7 @@ function forEachCount(
 ): void {
 	if (resource === 'slots') forEachHost(placement, visit);
 	else if (resource === 'jobs' || resource === 'hosts') for (const host of sharesOf(placement).keys()) visit(host, 1);
-	else resources.forEachAmount(placement, (pool, host, amount) => pool.name === resource && visit(host, amount));
+	else resources.forEachAmount(placement, (pool, host, amount) => pool.name === resource && visit(host, amount), true);
 }
 
 export function askedBy(resources: Resources, cap: Cap, placement: Placement): number {
@@ -63,9 +63,10 @@ export function isWithin(resources: Resources, cap: Cap, placement: Placement, h
 }
 
 /** How many of a part's tasks fit in what is `left` of a cap on one host. */
-export function roomUnder({resource}: Cap, left: number, {hostNeeds}: Part): number {
+export function roomUnder({resource}: Cap, left: number, {hostNeeds, sharedNeeds}: Part): number {
 	if (resource === 'slots') return left;
-	const need = hostNeeds.find(candidate => candidate.resource === resource);
+	const isOnEachHost = (need: Need) => need.resource === resource && need.per !== 'job';
+	const need = hostNeeds.find(isOnEachHost) ?? sharedNeeds.find(isOnEachHost);
 	if (need?.per === 'task') return Math.floor(left / need.amount);
 	const asked = need ? amountOn(need, 1, true) : Number(resource === 'jobs' || resource === 'hosts');
 	return asked <= left ? Infinity : 0;

@@ -16,6 +16,11 @@ const slow = {timeout: 600_000};
 const {load} = scenarioDriver();
 const under = (policy, sites) => sites.map(site => ({...site, reservations: undefined, ...policy}));
 const sites = sitesWith(everyFeature);
+/** A promise that falls due between intervals holds a round, and a recording does not show who only resumes in it. */
+const withVisibleRounds = site =>
+	site.guarantee && site.queues.some(({preemptMode}) => preemptMode === 'suspend')
+		? {...site, interval: undefined}
+		: site;
 
 async function forAll(arbitrary, check) {
 	const property = fc.asyncProperty(arbitrary, async site => void (await check(site, await load(scenarioText(site)))));
@@ -26,7 +31,7 @@ async function forAll(arbitrary, check) {
 }
 
 test.each([
-	['any policy', sites],
+	['any policy', sites.map(withVisibleRounds)],
 	['first-fit, which leaves no job pending that could run', under({policy: 'first-fit'}, sites)],
 ])('no rule is broken under %s', slow, async (_, arbitrary) => {
 	const reached = new Set();
@@ -81,6 +86,39 @@ test('an exclusive job waits out a reservation that never ends', async () => {
 	const workload = await load({policy: 'conservative', hosts: [{name: 'a', slots: 4}], jobs});
 	expect(recordingOf(workload)).toContain('"end":true');
 	expect(replay(workload).rows.map(({start}) => start)).toEqual([0, 10, 20]);
+});
+
+test.each([
+	['for the job', 'licence=1'],
+	['for each task', 'licence=1/task'],
+])('a limit on each host counts a licence %s where it is used', async (_, usage) => {
+	const {rows} = replay(
+		await load({
+			hosts: [{name: 'a[1-2]', slots: 4}],
+			shared: {licence: 3},
+			limits: [{per: 'host', licence: 1}],
+			jobs: [{array: '1-3', runtime: 10, request: `rusage[${usage}]`}],
+		}),
+	);
+	expect(rows.map(row => row.hosts)).toEqual(['a1:1', 'a2:1', 'a1:1']);
+	expect(rows.map(({start}) => start)).toEqual([0, 0, 10]);
+});
+
+test('a job that had its turn before a preemption stopped the walk keeps the reason of that turn', async () => {
+	const workload = await load({
+		policy: 'conservative',
+		guarantee: true,
+		hosts: [{name: 'a', slots: 4}],
+		queues: [{name: 'high', priority: 3, preempts: 'low'}, {name: 'middle', priority: 2}, {name: 'low'}],
+		jobs: [
+			{queue: 'low', tasks: 4, runtime: 50, limit: 50},
+			{queue: 'low', submit: 1, tasks: 4, runtime: 50, limit: 50},
+			{queue: 'high', submit: 5, runtime: 10, limit: 10},
+			{queue: 'middle', submit: 5, tasks: 3, runtime: 100, limit: 100},
+		],
+	});
+	expect(recordingOf(workload)).toMatch(/"PREEMPT".*"jobs":\["4"\],"reason":"RESERVED"/);
+	expect(verify(await load(recordingOf(workload)), true).first).toBeUndefined();
 });
 
 describe('the checker', () => {

@@ -59,8 +59,11 @@ export class Resources {
 		return [...this.pools.values()].filter(pool => pool.declared);
 	}
 
-	/** Visits what a placement takes other than slots, by neighbouring hosts that each give the same amount. */
-	forEachStretch({ranges, needs}: Placement, visit: StretchVisitor): void {
+	/**
+	 * Visits what a placement takes other than slots, by neighbouring hosts that each give the same amount.
+	 * A shared resource is visited as its pool's one entry, or with `onHosts`, where it is used.
+	 */
+	forEachStretch({ranges, needs}: Placement, visit: StretchVisitor, onHosts = false): void {
 		for (let part = 0; part < needs.length; part++) {
 			for (let index = 0; index < needs[part].length; index++) {
 				const need: Need & {pool?: Pool} = needs[part][index];
@@ -70,7 +73,7 @@ export class Resources {
 					if (ranges[at + 3] !== part) continue;
 					const hosts = need.per === 'job' ? 1 : ranges[at + 1];
 					const amount = amountOn(need, ranges[at + 2], true);
-					if (pool.shared) visit(pool, 0, 1, amount * hosts, need.duration);
+					if (pool.shared && !onHosts) visit(pool, 0, 1, amount * hosts, need.duration);
 					else visit(pool, ranges[at], ranges[at] + hosts, amount, need.duration);
 					if (need.per === 'job') break;
 				}
@@ -79,10 +82,11 @@ export class Resources {
 	}
 
 	/** The same, host by host. */
-	forEachAmount(placement: Placement, visit: AmountVisitor): void {
-		this.forEachStretch(placement, (pool, from, to, amount, duration) => {
+	forEachAmount(placement: Placement, visit: AmountVisitor, onHosts = false): void {
+		const visitEach: StretchVisitor = (pool, from, to, amount, duration) => {
 			for (let host = from; host < to && amount > 0; host++) visit(pool, host, amount, duration);
-		});
+		};
+		this.forEachStretch(placement, visitEach, onHosts);
 	}
 
 	/** Visits all that a placement takes. */

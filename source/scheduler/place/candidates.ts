@@ -34,7 +34,7 @@ export class Candidates {
 		const {sameKeys} = part;
 		const isOrdered = part.order.length > 0;
 		// Equal shares that the first of the same[] groups can take leave the other groups nothing to decide.
-		const needsAll = enough === Infinity || (!!sameKeys && (isOrdered || share === 0)) || part.leadNeeds.length > 0;
+		const needsAll = enough === Infinity || (!!sameKeys && (isOrdered || share === 0)) || view.choosesLead(part);
 		const sieved = view.sieve(part, least);
 		const slots = share === 0 && least === 1 && !needsAll && !isOrdered ? view.plainRooms(part) : undefined;
 		let wanted = needsAll || isOrdered ? Infinity : enough;

@@ -281,14 +281,11 @@ export class Placer {
 	/** The first candidate with room for `share` tasks and for what the job takes once; −1 if none. */
 	private leadWith(share: number): number {
 		const {hosts, rooms} = this.candidates;
+		const {part, view} = this;
 		for (let at = this.from; at < this.to; at++) {
-			if (rooms[at] >= share && (this.part.leadNeeds.length === 0 || this.canLead(hosts[at]))) return at;
+			if (rooms[at] >= share && (!view.choosesLead(part) || view.canLead(part, hosts[at]))) return at;
 		}
 		return -1;
-	}
-
-	private canLead(host: number): boolean {
-		return this.part.leadNeeds.every(need => this.view.availableFor(need, host) >= need.amount);
 	}
 
 	private append(candidate: number, tasks: number, offset = 0, hosts = 1): void {

@@ -92,6 +92,19 @@ export class View {
 		return room < least ? 0 : room;
 	}
 
+	/** Whether some hosts with room may be unable to be a part's first, which has what the job takes once. */
+	choosesLead({leadNeeds, sharedNeeds}: Part): boolean {
+		return leadNeeds.length > 0 || (this.caps.length > 0 && sharedNeeds.length > 0);
+	}
+
+	canLead({leadNeeds, sharedNeeds}: Part, host: number): boolean {
+		if (leadNeeds.some(need => this.availableFor(need, host) < need.amount)) return false;
+		return this.caps.every(cap => {
+			const need = [...leadNeeds, ...sharedNeeds].find(({resource, per}) => resource === cap.resource && per === 'job');
+			return !need || !isPerHost(cap) || need.amount <= this.leftOf(cap, host);
+		});
+	}
+
 	/** The most hosts that the caps let a part spread over. */
 	mostHosts({hostNeeds, sharedNeeds}: Part): number {
 		let most = Infinity;
