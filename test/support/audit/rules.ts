@@ -22,7 +22,7 @@ function amountOf({site, now}, run, resource, host) {
 	// What a job would give back early, it gives back when it is suspended.
 	const isEarly = use?.duration < (run.job.limit ?? Infinity);
 	if (!use || (isEarly && (run.wasSuspended || now >= run.start + use.duration))) return 0;
-	if (!(resource in site.shared)) return sum(shares.map(([, tasks]) => amountFor(use, tasks)));
+	if (!(resource in site.shared) || use.per === 'task') return sum(shares.map(([, tasks]) => amountFor(use, tasks)));
 	return isOn({shares}, run.shares[0][0]) ? amountFor(use, tasksOf(run)) : 0;
 }
 
