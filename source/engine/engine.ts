@@ -317,6 +317,7 @@ export class Engine implements Position {
 		const count = Math.max(1, Math.min(inTime, lastRound - this.round, this.roundsToIntervention()));
 		this.round += count;
 		this.now = first + (count - 1) * interval;
+		this.state.scheduler.queue.advance(this.now, true);
 		this.lastRoundTime = this.now;
 		this.roundsInInstant = 1;
 		for (const observer of this.observers) observer.idleRounds?.(count);

@@ -154,6 +154,7 @@ export class Round {
 		for (let jobClass = walk.next(); jobClass && !this.mustWaitForVictims(jobClass.cursor); jobClass = walk.next()) {
 			const job = jobClass.cursor;
 			const stands = promises.stands(job, now);
+			this.hasFailure ||= stands;
 			if (!stands || observer) {
 				const old = promises.lift(job);
 				if (!stands && fitter.passedOver(jobClass)) {

@@ -17,6 +17,26 @@ function look({say, debug}) {
 	return structuredClone({place: debug.place, said, entries, detail});
 }
 
+test('fair share is as of the present after rounds that passed all at once', async () => {
+	const workload = await load({
+		interval: 1,
+		priority: {weights: {fairshare: 1000}, fairshare: 'classic', halfLife: 0, period: 1},
+		accounts: [{name: 'all', users: {ada: {shares: 1}, bo: {shares: 1, usage: 30}}}],
+		hosts: [{name: 'a', slots: 2}],
+		jobs: [
+			{user: 'ada', account: 'all', begin: 20, runtime: 1},
+			{user: 'ada', account: 'all', runtime: 15},
+		],
+	});
+	const priorityAfter = (...commands) => {
+		const {debug, say} = drive(workload);
+		say(...commands);
+		return debug.engine.state.scheduler.queue.order.scoreOf(0);
+	};
+	expect(priorityAfter('goto round 10')).toBeLessThan(priorityAfter('goto round 3'));
+	expect(priorityAfter('goto round 10')).toBe(priorityAfter(...Array(10).fill('step')));
+});
+
 test('a round looks the same whether it is reached forwards, by back or by goto', {timeout: 120_000}, async () => {
 	// Checkpoints are spaced by time played, so a racing clock makes many.
 	let clock = 0;

@@ -5,7 +5,7 @@ import {Engine} from '../../source/engine/engine.js';
 import {seeded} from '../support/fuzz.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 import {scenarioText} from '../support/site-text.js';
-import {sitesWith} from '../support/sites.js';
+import {everyFeature, sitesWith} from '../support/sites.js';
 
 const {load} = scenarioDriver();
 
@@ -26,6 +26,11 @@ function startsOf(engine, describe, observer = {}) {
 	engine.observe({...observer, round: runs => starts.push(...runs.map(describe))});
 	engine.run();
 	return starts;
+}
+
+function roundsOf(workload, observer) {
+	const engine = new Engine(workload);
+	return startsOf(engine, ({job, ranges}) => `${job} in round ${engine.round} on ${ranges}`, observer);
 }
 
 test.each([
@@ -50,3 +55,34 @@ test.each([
 		seeded(Number(process.env.XCE_SIM_RUNS ?? 150)),
 	),
 );
+
+test.each([
+	['any policy', {}],
+	['guarantee', {policy: 'conservative', reservations: undefined, guarantee: true}],
+])('with every feature, under %s, watching changes no round', (_, policy) =>
+	fc.assert(
+		fc.asyncProperty(sitesWith(everyFeature), async site => {
+			const workload = await load(scenarioText({...site, ...policy}));
+			const unwatched = roundsOf(workload);
+			expect(roundsOf(workload, {afterWalk() {}})).toEqual(unwatched);
+			expect(roundsOf(workload, {wantsReservation: () => true})).toEqual(unwatched);
+		}),
+		seeded(Number(process.env.XCE_SIM_RUNS ?? 100)),
+	),
+);
+
+test('a standing promise ahead stops the walk after a preemption, whether or not it is watched', async () => {
+	const workload = await load({
+		policy: 'conservative',
+		guarantee: true,
+		hosts: [{name: 'a', slots: 4}],
+		queues: [{name: 'high', priority: 2, preempts: 'low'}, {name: 'middle', priority: 1}, {name: 'low'}],
+		jobs: [
+			{queue: 'middle', runtime: 50, limit: 50},
+			{queue: 'low', tasks: 3, runtime: 50, limit: 50},
+			{queue: 'high', priority: 1, submit: 1, tasks: 4, runtime: 10, limit: 10},
+			{queue: 'high', submit: 5, array: '1-2', runtime: 10, limit: 10},
+		],
+	});
+	expect(roundsOf(workload)).toEqual(roundsOf(workload, {afterWalk() {}}));
+});
