@@ -77,6 +77,7 @@ export class Round {
 				plan.reset(now, plan.horizon.widen(unsure));
 			}
 		}
+		this.noteStopForVictims();
 		observer?.afterWalk?.();
 		this.observer = undefined;
 		this.bookmark.drop();
@@ -110,7 +111,8 @@ export class Round {
 					if (profile.reserveEarliest(jobClass.tasks, jobClass.limit)) left--;
 					continue;
 				}
-				if (blocks || !(observer?.wantsReservation?.(job) || walk.anyMayStart())) return void this.bookmark.drop();
+				const isWanted = scheduler.moves.evictions.length > 0 || observer?.wantsReservation?.(job);
+				if (blocks || !(isWanted || walk.anyMayStart())) return void this.bookmark.drop();
 				observer?.beforeMove?.(job, false);
 				if (!plan.reserve(job, jobClass) || --left === 0) continue;
 			}
@@ -141,6 +143,7 @@ export class Round {
 			if (job >= 0) waiting.splice(waiting.findLastIndex(other => compare(other.cursor, job) > 0) + 1, 0, jobClass);
 		}
 		this.isOutOfTurn = false;
+		this.noteStopForVictims();
 		const started = moves.starts.slice(inTurn).map(run => run.job);
 		for (const job of started.sort((a, b) => queue.order.compare(a, b))) this.observer?.beforeMove?.(job, true);
 	}
@@ -223,6 +226,13 @@ export class Round {
 		for (const run of victims) moves.evict(run, preemption.modeFor(run.job, job), job, this.now);
 		plan.replan();
 		return this.start(jobClass, fitter.attempt(jobClass) as Placement);
+	}
+
+	/** The walk has stopped for them even if it had skipped all the jobs behind, as it may when no one watches. */
+	private noteStopForVictims(): void {
+		const {evictions} = this.scheduler.moves;
+		if (evictions.length > 0 && this.hasFailure && this.blocker < 0)
+			this.blocker = evictions[evictions.length - 1].forJob;
 	}
 
 	/** Room that victims leave over belongs first to the jobs ahead, and to the victims. The next round sees to that. */

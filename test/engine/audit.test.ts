@@ -121,6 +121,27 @@ test('a job that had its turn before a preemption stopped the walk keeps the rea
 	expect(verify(await load(recordingOf(workload)), true).first).toBeUndefined();
 });
 
+test('a job that backfill skipped, and that a preemption then left room for, waits by priority', async () => {
+	const workload = await load({
+		policy: 'easy',
+		order: '-submit',
+		backfillOrder: 'tasks',
+		hosts: [
+			{name: 'a', slots: 3, mem: 4},
+			{name: 'b', slots: 1, mem: 1},
+		],
+		queues: [{name: 'high', preempts: 'low'}, {name: 'low'}],
+		jobs: [
+			{queue: 'low', tasks: 3, runtime: 50, limit: 50},
+			{queue: 'low', submit: 1, tasks: 4, runtime: 10, limit: 10},
+			{queue: 'low', submit: 2, request: 'rusage[mem=2]', runtime: 10, limit: 10},
+			{queue: 'high', submit: 3, tasks: 2, runtime: 10, limit: 10},
+		],
+	});
+	expect(recordingOf(workload)).toMatch(/"PREEMPT".*"jobs":\["3"\],"reason":"PRIORITY"/);
+	expect(verify(await load(recordingOf(workload)), true).first).toBeUndefined();
+});
+
 describe('the checker', () => {
 	const job = (id, more) => ({
 		id,
