@@ -12,6 +12,7 @@ import type {State} from './state.js';
  * and a class's members are visited only when its reason changes. One to an engine.
  */
 export class ReasonTracker implements Observer {
+	readonly needsOnlyStarts = true;
 	/** Counts the rounds that changed a reason. */
 	version = 0;
 	/** The jobs whose reason the last round gave or changed. */
@@ -86,7 +87,7 @@ export class ReasonTracker implements Observer {
 		}
 		if (this.touched.length > 0) this.version++;
 		if (this.touched.length + this.changed.length === 0) return;
-		this.changed = this.touched.sort((a, b) => a[0] - b[0]);
+		this.changed = this.touched.length > 1 ? this.touched.sort((a, b) => a[0] - b[0]) : this.touched;
 		this.touched = [];
 	}
 
@@ -99,7 +100,7 @@ export class ReasonTracker implements Observer {
 		for (const block of classes.blocks) {
 			for (const jobClass of block.classes) {
 				if (starter >= 0 && !order.before(jobClass.head, starter)) return;
-				const {last} = jobClass.members;
+				const {last} = jobClass;
 				if (this.passed >= 0 && !order.before(this.passed, last)) continue;
 				const reason = scheduler.reasonOf(jobClass);
 				if (reason === 'UNEXPLAINED') this.tellClaimed(jobClass, starter);
@@ -111,7 +112,7 @@ export class ReasonTracker implements Observer {
 	/** Under `recorded`, the members that found room unclaimed may be followed by some that did not. */
 	private tellClaimed(jobClass: JobClass, starter: number): void {
 		const {scheduler} = this.engine.state;
-		const {last} = jobClass.members;
+		const {last} = jobClass;
 		const cut = (scheduler.record?.claims.lastWithRoom(jobClass) ?? last) + 1;
 		if (jobClass.told !== 'UNEXPLAINED' || cut > jobClass.toldUpTo + 1)
 			this.tell(jobClass, 'UNEXPLAINED', starter, 0, cut);
@@ -122,8 +123,10 @@ export class ReasonTracker implements Observer {
 	private tell(jobClass: JobClass, reason: MainReason, starter: number, low = 0, high = Infinity): void {
 		const {members} = jobClass;
 		const {order} = this.engine.state.scheduler.queue;
-		const next = this.passed < 0 ? jobClass.head : members.firstWhere(job => order.before(this.passed, job));
-		const end = starter < 0 ? -1 : members.firstWhere(job => !order.before(job, starter));
+		const isAllAfter = this.passed < 0 || order.before(this.passed, jobClass.head);
+		const isAllBefore = starter < 0 || order.before(jobClass.last, starter);
+		const next = isAllAfter ? jobClass.head : members.firstWhere(job => order.before(this.passed, job));
+		const end = isAllBefore ? -1 : members.firstWhere(job => !order.before(job, starter));
 		const first = Math.max(next, low);
 		const stop = Math.min(end < 0 ? members.last + 1 : end, high);
 		if (first >= stop) return;

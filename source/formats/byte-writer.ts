@@ -1,3 +1,4 @@
+import type {Piece} from '../model/placement-text.js';
 import {printableJson} from '../model/text.js';
 import {Byte} from './lines.js';
 
@@ -14,13 +15,15 @@ const viewOf = ({buffer, byteOffset, length}: Buffer) => new DataView(buffer, by
 /** Text that is written often, kept as words since copying by the byte takes four times as long. */
 export class Phrase {
 	readonly length: number;
-	readonly words: Int32Array;
+	/** Its first four bytes, and then the rest. */
+	readonly first: number;
+	readonly words: number[] = [];
 
 	constructor(text: string) {
-		const bytes = Buffer.from(printableJson(text));
-		const padded = Buffer.concat([bytes, Buffer.alloc(3)]);
-		this.length = bytes.length;
-		this.words = Int32Array.from({length: padded.length >> 2}, (_, word) => padded.readInt32LE(4 * word));
+		const padded = Buffer.from(`${printableJson(text)}\0\0\0\0`);
+		this.length = padded.length - 4;
+		this.first = padded.readInt32LE(0);
+		for (let at = 4; at < this.length; at += 4) this.words.push(padded.readInt32LE(at));
 	}
 }
 
@@ -31,6 +34,7 @@ export class ByteWriter {
 	private buffer = Buffer.allocUnsafe(2 * CHUNK_BYTES);
 	private view = viewOf(this.buffer);
 	private length = 0;
+	private capacity = 2 * CHUNK_BYTES;
 	private pauses = 0;
 
 	get isFull(): boolean {
@@ -51,11 +55,16 @@ export class ByteWriter {
 	}
 
 	phrase(phrase: Phrase): void {
-		const {words} = phrase;
-		this.withRoom(4 * words.length);
+		this.withRoom(phrase.length + 4);
 		const {view, length} = this;
-		for (let at = 0; at < words.length; at++) view.setInt32(length + 4 * at, words[at], true);
-		this.length += phrase.length;
+		view.setInt32(length, phrase.first, true);
+		for (let at = 4; at < phrase.length; at += 4) view.setInt32(length + at, phrase.words[(at >> 2) - 1], true);
+		this.length = length + phrase.length;
+	}
+
+	hostPiece(piece: Piece): void {
+		piece.bytes ??= new Phrase(JSON.stringify(piece.text).slice(1, -1));
+		this.phrase(piece.bytes as Phrase);
 	}
 
 	text(json: string): void {
@@ -108,12 +117,13 @@ export class ByteWriter {
 	}
 
 	private withRoom(bytes: number): Buffer {
-		if (this.length + bytes > this.buffer.length) this.grow(2 * (this.length + bytes));
+		if (this.length + bytes > this.capacity) this.grow(2 * (this.length + bytes));
 		return this.buffer;
 	}
 
 	private grow(size: number): void {
 		this.buffer = Buffer.concat([this.buffer], size);
 		this.view = viewOf(this.buffer);
+		this.capacity = size;
 	}
 }

@@ -118,10 +118,11 @@ const sharedColumns = (Object.keys(jobColumns) as (keyof JobColumns)[]).filter(n
 
 /** The row after the last, up to `to`, that differs from `job` only by a higher array index. */
 export function alikeEnd(jobs: JobTable, job: number, to: number): number {
+	if (jobs.element[job] === 0) return job + 1;
 	const isLikeLast = (row: number) =>
 		jobs.element[row] > jobs.element[row - 1] &&
 		sharedColumns.every(name => Object.is(jobs[name][row], jobs[name][job]));
 	let end = job + 1;
-	if (jobs.element[job] > 0) while (end < to && isLikeLast(end)) end++;
+	while (end < to && isLikeLast(end)) end++;
 	return end;
 }

@@ -2,10 +2,19 @@ import {numberStart} from './hostlist.js';
 import type {Hosts} from './hosts.js';
 import {appendHost, type Placement, RANGE, sharesOf} from './placement.js';
 
+/** A part of a host list. Whoever writes it as bytes may keep those here. */
+export interface Piece {
+	readonly text: string;
+	bytes: unknown;
+}
+
+const pieceOf = (text: string): Piece => ({text, bytes: undefined});
+const [COMMA, SPACE, OPEN, DASH, CLOSE, COLON] = [',', ' ', '[', '-', ']:', ':'].map(pieceOf);
+
 /** Host names taken apart once, so that a range of hosts is spelled without reading each of them. */
 interface Spellings {
-	readonly prefixes: readonly string[];
-	readonly numbers: readonly string[];
+	readonly prefixes: readonly Piece[];
+	readonly numbers: readonly Piece[];
 	/** The last host whose number counts on from this one's. */
 	readonly runEnds: Int32Array;
 }
@@ -17,17 +26,20 @@ function spellingsOf(hosts: Hosts): Spellings {
 }
 
 function spell(hosts: Hosts): Spellings {
-	const prefixes: string[] = [];
-	const numbers = hosts.names.map((name, host) => {
+	const known = new Map<string, Piece>();
+	const prefixes: Piece[] = [];
+	const numbers = hosts.names.map(name => {
 		const prefix = name.slice(0, numberStart(name));
-		prefixes.push(host > 0 && prefix === prefixes[host - 1] ? prefixes[host - 1] : prefix);
-		return name.slice(prefix.length);
+		if (!known.has(prefix)) known.set(prefix, pieceOf(prefix));
+		prefixes.push(known.get(prefix) as Piece);
+		return pieceOf(name.slice(prefix.length));
 	});
 	const runEnds = new Int32Array(hosts.count);
 	for (let host = hosts.count - 1; host >= 0; host--) {
-		const next = numbers[host] && String(Number(numbers[host]) + 1).padStart(numbers[host].length, '0');
+		const {text} = numbers[host];
+		const next = text && String(Number(text) + 1).padStart(text.length, '0');
 		runEnds[host] =
-			next && numbers[host + 1] === next && prefixes[host + 1] === prefixes[host] ? runEnds[host + 1] : host;
+			next && numbers[host + 1]?.text === next && prefixes[host + 1] === prefixes[host] ? runEnds[host + 1] : host;
 	}
 	const spellings = {prefixes, numbers, runEnds};
 	spellingsByHosts.set(hosts, spellings);
@@ -36,7 +48,7 @@ function spell(hosts: Hosts): Spellings {
 
 /** Takes a text in pieces, so that one who wants bytes need make no string. */
 interface Speller {
-	piece(text: string): void;
+	hostPiece(piece: Piece): void;
 	number(value: number): void;
 }
 
@@ -54,18 +66,18 @@ export function spellHosts(ranges: ArrayLike<number>, hosts: Hosts, out: Speller
 			const mayJoin = joins && (last + 1 < end || (at + RANGE < ranges.length && ranges[at + RANGE + 2] === tasks));
 			const next = mayJoin && last + 1 === end ? ranges[at + RANGE] : last + 1;
 			const goesOn: boolean =
-				mayJoin && prefixes[next] === prefixes[host] && numbers[host] !== '' && numbers[next] !== '';
+				mayJoin && prefixes[next] === prefixes[host] && numbers[host].text !== '' && numbers[next].text !== '';
 			const isList = isInList || goesOn || last > host;
-			if (at > 0 || host > ranges[0]) out.piece(isInList ? ',' : ' ');
-			if (!isInList) out.piece(prefixes[host]);
-			if (isList && !isInList) out.piece('[');
-			out.piece(numbers[host]);
+			if (at > 0 || host > ranges[0]) out.hostPiece(isInList ? COMMA : SPACE);
+			if (!isInList) out.hostPiece(prefixes[host]);
+			if (isList && !isInList) out.hostPiece(OPEN);
+			out.hostPiece(numbers[host]);
 			if (last > host) {
-				out.piece('-');
-				out.piece(numbers[last]);
+				out.hostPiece(DASH);
+				out.hostPiece(numbers[last]);
 			}
 			if (!goesOn) {
-				out.piece(isList ? ']:' : ':');
+				out.hostPiece(isList ? CLOSE : COLON);
 				out.number(tasks);
 			}
 			isInList = goesOn;
@@ -87,7 +99,7 @@ export function formatRuns(ranges: ArrayLike<number>, hosts: Hosts, joins = fals
 	const add = (piece: string | number) => {
 		text += piece;
 	};
-	spellHosts(ranges, hosts, {piece: add, number: add}, joins);
+	spellHosts(ranges, hosts, {hostPiece: piece => add(piece.text), number: add}, joins);
 	return text;
 }
 

@@ -7,6 +7,8 @@ import type {Scheduler} from './scheduler.js';
 
 /** Looks on during a walk. Every job that the walk has passed since the last call had its turn in the present state. */
 export interface WalkObserver {
+	/** Whether, in a brief round, it can do without hearing of the reservation. The round may then take short cuts. */
+	readonly needsOnlyStarts?: boolean;
 	/** `job` is about to start or to reserve. */
 	beforeMove?(job: number, starts: boolean): void;
 	afterWalk?(): void;
@@ -29,6 +31,7 @@ export class Round {
 	private readonly bookmark: Bookmark;
 	private observer: WalkObserver | undefined = undefined;
 	private now = 0;
+	private isBrief = false;
 	private hasFailure = false;
 	private isOutOfTurn = false;
 	/** A walk that begins again repeats its first starts, which the observer hears of once. */
@@ -40,14 +43,21 @@ export class Round {
 	}
 
 	hold(now: number, observer: WalkObserver | undefined): void {
-		const {bookmark, scheduler} = this;
-		const {plan, walk, depth} = scheduler;
+		const {scheduler} = this;
 		this.now = scheduler.fitter.now = now;
 		this.blocker = -1;
-		if (observer !== undefined || !scheduler.isBrief) {
-			this.holdInFull(observer);
-			return;
-		}
+		this.observer = observer;
+		this.startsTold = 0;
+		this.isBrief = scheduler.isBrief && (observer === undefined || observer.needsOnlyStarts === true);
+		if (this.isBrief) this.holdBriefly();
+		else this.holdInFull(observer);
+		observer?.afterWalk?.();
+		this.observer = undefined;
+	}
+
+	private holdBriefly(): void {
+		const {bookmark, now} = this;
+		const {plan, walk, depth} = this.scheduler;
 		const goesOn = bookmark.holds;
 		if (goesOn) plan.carryTo(now);
 		else plan.reset(now);
@@ -60,8 +70,6 @@ export class Round {
 		const {plan, walk, record, promises, preemption, moves, suspended, queue} = this.scheduler;
 		// A bound that the queue is too short to reach is none, and then the far future need not be planned.
 		const depth = this.scheduler.depth > 1 && queue.size < this.scheduler.depth ? Infinity : this.scheduler.depth;
-		this.observer = observer;
-		this.startsTold = 0;
 		this.hasFailure = false;
 		plan.reset(
 			now,
@@ -78,8 +86,6 @@ export class Round {
 			}
 		}
 		this.noteStopForVictims();
-		observer?.afterWalk?.();
-		this.observer = undefined;
 		this.bookmark.drop();
 	}
 
@@ -107,7 +113,7 @@ export class Round {
 				if (isBackfill) continue;
 				if (blocks) this.blocker = job;
 				// A lone count takes less time to reserve than it takes to find that nothing behind it could start.
-				if (observer === undefined && scheduler.depth === 1 && scheduler.isBrief && jobClass.kind.isMereCount) {
+				if (this.isBrief && scheduler.depth === 1 && jobClass.kind.isMereCount) {
 					if (profile.reserveEarliest(jobClass.tasks, jobClass.limit)) left--;
 					continue;
 				}

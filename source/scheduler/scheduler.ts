@@ -140,10 +140,10 @@ export class Scheduler {
 	reasonOf(jobClass: JobClass, job = jobClass.head): MainReason {
 		const {fitter, record} = this;
 		const passedOver = fitter.passedOver(jobClass);
-		if (passedOver) return passedOver;
-		if (record && job <= record.claims.lastWithRoom(jobClass)) return 'UNEXPLAINED';
+		if (passedOver !== undefined) return passedOver;
+		if (record !== undefined && job <= record.claims.lastWithRoom(jobClass)) return 'UNEXPLAINED';
 		if (fitter.hasRoom(jobClass)) return record || this.blocks || this.blocker >= 0 ? 'PRIORITY' : 'RESERVED';
-		if (record && fitter.isShutOut(jobClass)) return 'HOST_UNAVAILABLE';
+		if (record !== undefined && fitter.isShutOut(jobClass)) return 'HOST_UNAVAILABLE';
 		return fitter.lacksOnlyHostsOutOfService(jobClass) ? 'HOST_UNAVAILABLE' : 'NO_RESOURCE';
 	}
 

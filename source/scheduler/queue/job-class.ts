@@ -35,6 +35,8 @@ export class JobClass {
 	members = noMembers;
 	/** The member by which the class is listed in the queue; −1 while it is not. */
 	head = -1;
+	/** The last of `members`, kept here since a look at the whole queue would miss the cache for each. */
+	last = -1;
 	/** The head's, while the queue is being sorted. */
 	score = 0;
 	/** The next class in its hash bucket. */

@@ -119,6 +119,7 @@ export class JobQueue {
 
 	private relist(jobClass: JobClass): void {
 		const head = jobClass.members.size > 0 ? jobClass.members.first : -1;
+		if (head >= 0) jobClass.last = jobClass.members.last;
 		if (head === jobClass.head) return;
 		// Like jobs often come one after another, and no class can then lie between the old head and the new.
 		const moves = !(head === jobClass.head + 1 && head > 0 && this.order.isRowOrder);
