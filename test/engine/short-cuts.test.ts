@@ -65,7 +65,7 @@ test.each([
 			const workload = await load(scenarioText({...site, ...policy}));
 			const unwatched = roundsOf(workload);
 			expect(roundsOf(workload, {afterWalk() {}})).toEqual(unwatched);
-			expect(roundsOf(workload, {wantsReservation: () => true})).toEqual(unwatched);
+			expect(roundsOf(workload, {afterWalk() {}, wantsReservation: () => true})).toEqual(unwatched);
 		}),
 		seeded(Number(process.env.XCE_SIM_RUNS ?? 100)),
 	),
