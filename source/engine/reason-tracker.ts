@@ -128,7 +128,7 @@ export class ReasonTracker implements Observer {
 		const next = isAllAfter ? jobClass.head : members.firstWhere(job => order.before(this.passed, job));
 		const end = isAllBefore ? -1 : members.firstWhere(job => !order.before(job, starter));
 		const first = Math.max(next, low);
-		const stop = Math.min(end < 0 ? members.last + 1 : end, high);
+		const stop = Math.min(end < 0 ? jobClass.last + 1 : end, high);
 		if (first >= stop) return;
 		const isOnlyNews = reason === jobClass.told && members.after(jobClass.toldUpTo) >= first;
 		members.visit(

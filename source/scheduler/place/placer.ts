@@ -282,8 +282,9 @@ export class Placer {
 	private leadWith(share: number): number {
 		const {hosts, rooms} = this.candidates;
 		const {part, view} = this;
+		const anyWillDo = !view.choosesLead(part);
 		for (let at = this.from; at < this.to; at++) {
-			if (rooms[at] >= share && (!view.choosesLead(part) || view.canLead(part, hosts[at]))) return at;
+			if (rooms[at] >= share && (anyWillDo || view.canLead(part, hosts[at]))) return at;
 		}
 		return -1;
 	}
