@@ -1,4 +1,5 @@
-import type {Engine} from '../engine/engine.js';
+import {Engine} from '../engine/engine.js';
+import {ReasonTracker} from '../engine/reason-tracker.js';
 import type {JobRange} from '../model/events.js';
 import {countJobs, formatJobRanges} from '../model/job-ids.js';
 import type {MainReason} from '../model/reason.js';
@@ -91,16 +92,21 @@ export function summarize(engine: Engine): Summary {
 
 const IDS_SHOWN = 5;
 
-function stillPending({state}: Engine): Summary['stillPending'] {
-	const {scheduler, waiting, jobs} = state;
-	const queued = scheduler.queue.classes
-		.toArray()
-		.map(jobClass => [scheduler.reasonOf(jobClass), jobClass.members] as const);
+/** The reasons that one more round would give, on a copy of the engine. */
+function stillPending(engine: Engine): Summary['stillPending'] {
+	const {waiting, jobs} = engine.state;
+	if (waiting.size === 0) return {};
+	const copy = new Engine(engine.workload);
+	copy.restore(engine.save());
+	const reasons = new ReasonTracker(copy);
+	copy.state.scheduler.decide(engine.now, reasons);
 	const byReason = new Map<MainReason, JobRange[]>();
-	for (const [reason, members] of [...waiting.parked, ...queued]) {
-		const ranges = byReason.get(reason) ?? [];
-		members.visit((from, to) => void ranges.push([from, to]));
-		if (ranges.length > 0) byReason.set(reason, ranges);
+	for (const [from, to] of waiting.ranges) {
+		for (let job = from, end = from; job < to; job = end) {
+			end = reasons.sameUntil(job, to);
+			const reason = reasons.reasonOf(job) as MainReason;
+			if (!byReason.get(reason)?.push([job, end])) byReason.set(reason, [[job, end]]);
+		}
 	}
 	const entries = [...byReason].map(([reason, ranges]) => {
 		ranges.sort((a, b) => a[0] - b[0]);

@@ -2,7 +2,7 @@ import type {JobRange} from '../model/events.js';
 import {type Ending, endings, type JobProfile, type JobTable, profileOf} from '../model/jobs.js';
 import {RangeSet} from '../model/range-set.js';
 import type {MainReason} from '../model/reason.js';
-import {isOnRecord} from '../model/record.js';
+import {gateOfLoggedReason, isOnRecord} from '../model/record.js';
 import {Dependencies, Fate} from './dependencies.js';
 
 export enum Phase {
@@ -17,11 +17,9 @@ export type Gate = MainReason;
 
 /** What a log's own reason says of the time before a job was eligible. */
 function gateInLog({loggedReason, depends, throttle}: JobProfile): Gate | undefined {
-	if (/held|^JobHold/i.test(loggedReason)) return 'HELD';
-	if (loggedReason === 'BeginTime') return 'BEGIN_TIME';
-	if (loggedReason === 'DependencyNeverSatisfied') return 'DEPENDENCY_NEVER';
-	if (loggedReason === 'Dependency' || depends) return 'DEPENDENCY';
-	return loggedReason === 'JobArrayTaskLimit' || throttle > 0 ? 'ARRAY_THROTTLE' : undefined;
+	const gate = gateOfLoggedReason(loggedReason);
+	if (gate && gate !== 'ARRAY_THROTTLE') return gate;
+	return depends ? 'DEPENDENCY' : throttle > 0 ? 'ARRAY_THROTTLE' : gate;
 }
 
 /** The sets as the bounds of their ranges. */
@@ -84,7 +82,7 @@ export class Eligibility {
 		// On the record, only a job that never ran can be kept out past its begin time, and only if that is unknown.
 		if (!jobs.neverRan[job] || jobs.begin[job] > 0) return undefined;
 		const profile = profileOf(jobs, job);
-		return profile.depends ? this.dependencies?.gateOf(job) : gateInLog({...profile, throttle: 0});
+		return this.dependencies?.gateOf(job) ?? gateOfLoggedReason(profile.loggedReason);
 	}
 
 	/** The row after the last, of those up to `to` in one submission, that has the gate of `first`. */

@@ -12,6 +12,7 @@ import {initialState, type SavedState} from './saved-state.js';
 import {State} from './state.js';
 
 const ROUNDS_A_REPORT = 16;
+const MOST_ROUNDS_A_JOB = 10;
 
 /** What a replay does next. Events of one instant come in this order. */
 export enum Next {
@@ -52,6 +53,7 @@ export class Engine implements Position {
 	readonly review = new Review(this);
 	private lastRoundTime = 0;
 	private roundsInInstant = 0;
+	private roundsSinceEvent = 0;
 	private nextEventTime = 0;
 	private roundDue = Infinity;
 	private isRoundForced = false;
@@ -236,6 +238,7 @@ export class Engine implements Position {
 		this.nextIntervention = checkpoint.nextIntervention;
 		this.isRoundForced = checkpoint.isRoundForced;
 		this.settledUntil = 0;
+		this.roundsSinceEvent = 0;
 		this.rebuild(checkpoint.state);
 		for (const observer of this.observers) observer.restored?.();
 	}
@@ -298,6 +301,8 @@ export class Engine implements Position {
 		this.lastRoundTime = now;
 		this.round++;
 		if (this.round % ROUNDS_A_REPORT === 0) activity.listener?.('Replaying', state.nextJob, state.firstAdded);
+		if (this.events > 0) this.roundsSinceEvent = 0;
+		else if (now === this.roundDue) this.checkProgress();
 		this.events = 0;
 		if (!this.isRoundForced) state.eligibility.clock = now;
 		this.isRoundForced = false;
@@ -305,6 +310,13 @@ export class Engine implements Position {
 		this.roundDue = state.needsRound ? now : scheduler.nextDue(now);
 		if (state.interval > 0) this.settledUntil = starts.length === 0 ? scheduler.steadyUntil(now) : 0;
 		for (let index = 0; index < observers.length; index++) observers[index].round?.(starts, evictions);
+	}
+
+	/** A round that is due with no event before it starts a job, or follows one that did, so there can be only so many. */
+	private checkProgress(): void {
+		const {waiting, runningCount} = this.state;
+		if (++this.roundsSinceEvent <= 100 + MOST_ROUNDS_A_JOB * (waiting.size + runningCount)) return;
+		throw new Error(`the replay is stuck: ${this.roundsSinceEvent} rounds with no event, up to round ${this.round}`);
 	}
 
 	private passIdleRounds(lastRound: number, lastTime: number): void {

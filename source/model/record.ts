@@ -2,6 +2,7 @@ import {InputError} from './errors.js';
 import type {Change, JobRange} from './events.js';
 import {JobBuilder} from './job-builder.js';
 import type {JobTable} from './jobs.js';
+import type {MainReason} from './reason.js';
 import type {Workload} from './workload.js';
 
 /** The jobs with the sizes that the log says they got, not those that they asked for. */
@@ -12,6 +13,18 @@ export function withRecordedSizes(jobs: JobTable): JobTable {
 /** Whether the log says when the job started, or that it never did. */
 export function isOnRecord(jobs: JobTable, job: number): boolean {
 	return jobs.recordedStart[job] >= 0 || jobs.neverRan[job] > 0;
+}
+
+const gatesByLoggedReason = new Map<string, MainReason>([
+	['BeginTime', 'BEGIN_TIME'],
+	['Dependency', 'DEPENDENCY'],
+	['DependencyNeverSatisfied', 'DEPENDENCY_NEVER'],
+	['JobArrayTaskLimit', 'ARRAY_THROTTLE'],
+]);
+
+/** Ours for one of Slurm's reason codes, if that says that the job was not eligible. */
+export function gateOfLoggedReason(code: string): MainReason | undefined {
+	return /held|^JobHold/i.test(code) ? 'HELD' : gatesByLoggedReason.get(code);
 }
 
 export function countRecordedStarts({recordedStart, count}: JobTable): number {

@@ -105,7 +105,7 @@ export class Scheduler {
 
 	/** The next time that needs a round although no event may fall on it. */
 	nextDue(now: number): number {
-		return this.record?.starts.nextStart ?? this.promises?.nextDue(now) ?? Infinity;
+		return this.record?.starts.nextStartAfter(now) ?? this.promises?.nextDue(now) ?? Infinity;
 	}
 
 	save(): SavedScheduler {

@@ -1,6 +1,10 @@
 import {expect, test} from 'vitest';
+import {Engine} from '../../source/engine/engine.js';
+import {loadWorkload} from '../../source/formats/load.js';
 import {load, run} from '../../source/library/index.js';
 import {xceSim} from '../support/program.js';
+import {debugged} from '../support/recording.js';
+import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';
 
 const {write} = scratchFolder();
@@ -71,4 +75,35 @@ test('a host that sits idle for hours while a job that fits it waits is possibly
 	const log = dump([...busy, {id: 9, start: 4, end: 5, nodes: 'n1'}]);
 	expect(json('run', log).possiblyDown.hosts.map(({host}) => host)).toEqual(['n2']);
 	expect(run(await load(log, {cluster})).summary()).toEqual(json('run', log));
+});
+
+test.each([
+	['record', [], 'round 4 · 2027-01-02 10:33:22'],
+	['branch', ['step 3', 'set policy=easy', 'step 2'], 'round 10 · 2027-01-02 10:33:39'],
+])(
+	'a version 1 snapshot of a %s opens where it was saved, and ends as the original does',
+	async (name, more, place) => {
+		const snapshot = await loadWorkload({path: `fixtures/version-1-${name}.replay`});
+		expect(debugged(snapshot).debug.place).toBe(`at ${place}`);
+		const log = await loadWorkload({path: 'fixtures/slurm/mixed/sacct-x-by-id.txt'});
+		const {workload} = debugged(log, 'step 4', ...more).debug.engine;
+		expect(replay(snapshot).rows).toEqual(replay(workload).rows);
+	},
+);
+
+test('an engine that holds rounds without getting anywhere stops with an error', async () => {
+	const engine = new Engine(await loadWorkload({path: dump([{id: 1, start: 0, end: 2, nodes: 'n1'}])}));
+	engine.state.scheduler.nextDue = now => now;
+	expect(() => engine.run(10_000)).toThrow('the replay is stuck');
+});
+
+test('the summary gives a job that never started the reason that why ends on', () => {
+	const queue = 'fixtures/slurm/mixed/snapshots/t030/squeue.json';
+	const answer = (...args) => JSON.parse(xceSim([...args, '--json']).stdout);
+	const {stillPending} = answer('run', queue);
+	expect(stillPending).toMatchObject({DEPENDENCY: {jobs: '10 11 12'}, HELD: {jobs: '14'}});
+	for (const [reason, {jobs}] of Object.entries(stillPending)) {
+		const [first] = jobs.split(' ');
+		expect(answer('why', queue, first).timeline.at(-1).reason, first).toBe(reason);
+	}
 });

@@ -13,8 +13,8 @@ import {debugged, recordingOf, roundLines} from '../support/recording.js';
 import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';
 import {namesIn} from '../support/shares.js';
-import {scenarioText} from '../support/site-text.js';
-import {everyFeature, sitesWith} from '../support/sites.js';
+import {scenarioText, swfText} from '../support/site-text.js';
+import {everyFeature, logSites, sitesWith} from '../support/sites.js';
 
 const isLong = process.env.MODE === 'long';
 const seed = Number(process.env.XCE_SIM_SEED ?? 1);
@@ -49,10 +49,29 @@ function expectNoneLostOrDoubled(text, site) {
 	expect(lines.at(-1).end).toBe(true);
 }
 
-test('going on from snapshots at random places gives the decisions of never having stopped', {timeout}, () => {
+/** The site's jobs as a log that says when each started: late, at random, whether or not there was room. */
+async function loadRecord(site) {
+	const waits = site.jobs.map(({id, runtime}) => (id * 7 + runtime) % 23);
+	return loadWorkload({path: write('site.swf', swfText(site, waits))});
+}
+
+/** The same, branched into a simulation after a few rounds. */
+async function loadBranch(site) {
+	const {debug} = debugged(await loadRecord(site), `step ${1 + (site.jobs.length % 5)}`, `set policy=${site.policy}`);
+	return debug.engine.workload;
+}
+
+const courses = [
+	['a simulation', sites, site => load('site.yaml', scenarioText(site))],
+	['a record', logSites.map(site => ({...site, events: []})), loadRecord],
+	['a branch off a record', logSites.map(site => ({...site, events: []})), loadBranch],
+];
+
+test.for(courses)('going on from snapshots of %s gives the decisions of never having stopped', {timeout}, course => {
+	const [, sites, loadOriginal] = course;
 	const stops = fc.array(fc.tuple(share, fc.nat(3)), {minLength: 1, maxLength: 3});
 	const property = fc.asyncProperty(sites, stops, async (site, places) => {
-		const original = await load('site.yaml', scenarioText(site));
+		const original = await loadOriginal(site);
 		const whole = replay(original);
 		let workload = original;
 		for (const [index, [part, events]] of places.entries()) {

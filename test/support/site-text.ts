@@ -66,10 +66,10 @@ export function scenarioText(site) {
 	return lines.join('');
 }
 
-export function swfText({hosts, jobs}) {
+export function swfText({hosts, jobs}, waits = []) {
 	const rows = jobs.map(
-		({id, submit, runtime, min, limit}) =>
-			`${id} ${submit} -1 ${runtime} ${min} -1 -1 ${min} ${limit} -1 1 1 1 -1 1 -1 -1 -1`,
+		({id, submit, runtime, min, limit}, index) =>
+			`${id} ${submit} ${waits[index] ?? -1} ${runtime} ${min} -1 -1 ${min} ${limit} -1 1 1 1 -1 1 -1 -1 -1`,
 	);
 	return [`; MaxNodes: ${hosts.length}`, `; MaxProcs: ${hosts.length * hosts[0].slots}`, ...rows, ''].join('\n');
 }

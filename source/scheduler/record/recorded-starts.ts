@@ -27,16 +27,20 @@ export class RecordedStarts {
 		};
 	}
 
-	/** The next start of a job that pends now; `Infinity` if there is none. */
-	get nextStart(): number {
-		return this.upcoming.peekValue() ?? Infinity;
+	/** The first start after `now` of a job that has joined the queue; `Infinity` if there is none. */
+	nextStartAfter(now: number): number {
+		for (;;) {
+			const next = this.upcoming.peekValue() ?? Infinity;
+			if (next > now) return next;
+			this.due.push(this.upcoming.pop() as number);
+		}
 	}
 
 	/** The jobs that start by `now`, in priority order. */
 	dueBy(now: number): readonly number[] {
 		const {queue} = this;
-		if (this.due.length === 0 && this.nextStart > now) return this.due;
-		while (this.nextStart <= now) this.due.push(this.upcoming.pop() as number);
+		this.nextStartAfter(now);
+		if (this.due.length === 0) return this.due;
 		if (this.due.length > 1) this.due.sort((a, b) => queue.order.compare(a, b));
 		this.due = this.due.filter((job, at, all) => job !== all[at - 1] && queue.classOf(job).members.has(job));
 		return this.due;
