@@ -55,7 +55,7 @@ export function keeping(workload: Workload, isKept: (job: number) => boolean, ca
 	};
 }
 
-const WINDOW_OPENS = 'the window opens';
+export const WINDOW_OPENS = 'the window opens';
 
 /** Until its window opens a log is followed under every policy, so that a simulation begins on the cluster as it was. */
 function simulatedFrom(workload: Workload, at: number): Workload {

@@ -1,24 +1,22 @@
-import {compressHostList, expandHostList} from '../../model/hostlist.js';
-
-/** Gives each name of one kind a number, in the order first asked for. */
+/** Gives each name a stem and a number, in the order first asked for. A name has one alias, whatever else it names. */
 export class Aliases {
-	private readonly given = new Map<string, string>();
-	private readonly stem: string;
-	private readonly width: number;
+	private readonly given = new Map([['', '']]);
+	private readonly counts = new Map<string, number>();
+	private readonly taken: ReadonlySet<string>;
 
-	/** No alias is, or begins with, one of the `originals` that looks like an alias. */
-	constructor(stem: string, originals: Iterable<string>, expected = 0) {
-		const taken = new Set([...originals].filter(name => name.startsWith(stem)).map(name => name.replace(/\d+$/, '')));
-		this.stem = stem;
-		while (taken.has(this.stem)) this.stem += 'x';
-		this.width = String(expected).length;
+	/** No alias is one of the `originals`, which would read as a name that was kept. */
+	constructor(originals: readonly string[]) {
+		this.taken = new Set(originals.map(name => name.replace(/\d+$/, '')).filter((stem, at) => stem !== originals[at]));
 	}
 
-	readonly of = (name: string): string => {
-		if (name === '') return name;
-		if (!this.given.has(name)) this.given.set(name, this.stem + String(this.given.size + 1).padStart(this.width, '0'));
+	of(kind: string, name: string, width = 0): string {
+		if (!this.given.has(name)) {
+			let stem = kind;
+			while (this.taken.has(stem)) stem += 'x';
+			const number = (this.counts.get(kind) ?? 0) + 1;
+			this.counts.set(kind, number);
+			this.given.set(name, stem + String(number).padStart(width, '0'));
+		}
 		return this.given.get(name) as string;
-	};
-
-	readonly ofHostList = (hosts: string): string => hosts && compressHostList(expandHostList(hosts).map(this.of));
+	}
 }

@@ -1,6 +1,8 @@
 import type {Change} from '../../model/events.js';
 import type {JobTable} from '../../model/jobs.js';
+import {WINDOW_OPENS} from '../../model/record.js';
 import type {HostGroup, Site} from '../../model/site.js';
+import {plural} from '../../model/units.js';
 import type {Workload} from '../../model/workload.js';
 import {Renamer} from './renamer.js';
 
@@ -26,20 +28,20 @@ const keys =
 		Object.fromEntries(Object.entries(fields).map(([key, value]) => [rename(key), value]));
 
 function renamedSite<Part extends Partial<Site>>(site: Part, names: Renamer): Part {
-	const {label, term, orderRule} = names;
-	const [hosts, users, accounts] = [names.hosts.ofHostList, all(names.users.of), all(names.accounts.of)];
+	const {term, orderRule, hostList: hosts, user, account, queue, qos} = names;
+	const [users, accounts, queues] = [user, account, queue].map(all);
 	const attributes = (given: NonNullable<HostGroup['attributes']>) =>
 		Object.fromEntries(Object.entries(given).map(([key, is]) => [term(key), typeof is === 'string' ? term(is) : is]));
 	const edits: Edits<Site> = {
 		hosts: each({name: hosts, resources: keys(term), attributes}),
 		shared: keys(term),
-		queues: each({name: label, hosts, preempts: all(label)}),
+		queues: each({name: queue, hosts, preempts: queues}),
 		order: orderRule,
 		backfillOrder: orderRule,
-		accounts: each({name: names.accounts.of, parent: names.accounts.of, users: keys(names.users.of)}),
-		qos: each({name: label}),
-		limits: each({name: label, resources: keys(term), users, accounts, queues: all(label), qos: all(label)}),
-		maintenance: each({name: label, hosts, users, accounts}),
+		accounts: each({name: account, parent: account, users: keys(user)}),
+		qos: each({name: qos}),
+		limits: each({name: names.limit, resources: keys(term), users, accounts, queues, qos: all(qos)}),
+		maintenance: each({name: names.window, hosts, users, accounts}),
 	};
 	return edited(site, edits as Edits<Part>);
 }
@@ -58,40 +60,41 @@ function renamedJobs(jobs: JobTable, names: Renamer): JobTable {
 	};
 	const profiles = jobs.profiles.map(profile =>
 		edited(profile, {
-			user: names.users.of,
-			account: names.accounts.of,
-			command: names.commands.of,
-			queue: names.label,
-			qos: names.label,
+			user: names.user,
+			account: names.account,
+			command: names.command,
+			queue: names.queue,
+			qos: names.qos,
 			request: names.request,
 			depends: names.depends,
-			// What follows Slurm's own word is free text, such as a list of nodes.
-			loggedReason: reason => names.label(/^[A-Za-z]*/.exec(reason)?.[0] ?? ''),
+			loggedReason: names.reason,
 		}),
 	);
-	const [title, recordedHosts] = [
-		column(jobs.title, names.titles.of),
-		column(jobs.recordedHosts, names.hosts.ofHostList),
-	];
+	const [title, recordedHosts] = [column(jobs.title, names.title), column(jobs.recordedHosts, names.hostList)];
 	return {...jobs, profiles, title, recordedHosts, texts: [...texts.keys()], names: jobs.names.map(names.id)};
 }
 
 function renamedChange(change: Change, names: Renamer): Change {
 	if ('table' in change) return {...change, table: renamedJobs(change.table, names)};
-	if ('hosts' in change) return {...change, hosts: names.hosts.ofHostList(change.hosts)};
+	if ('hosts' in change) return {...change, hosts: names.hostList(change.hosts)};
 	if (!('settings' in change)) return change;
 	const settings = renamedSite(change.settings, names);
 	if (!change.text.includes('=')) return {...change, settings, text: settings.hosts?.at(-1)?.name ?? 'cluster'};
-	if (JSON.stringify(settings) === JSON.stringify(change.settings) && names.label(change.text) === change.text)
-		return change;
 	// Names may stand anywhere in an assignment, so it is made anew from its result.
 	const [key, value] = Object.entries(settings).at(-1) ?? [];
-	return {...change, settings, text: `${key}=${JSON.stringify(value) ?? ''}`};
+	const text = `${key}=${key === 'policy' ? value : (JSON.stringify(value) ?? '')}`;
+	return {...change, settings, text: change.text.endsWith(WINDOW_OPENS) ? `${text}: ${WINDOW_OPENS}` : text};
+}
+
+/** Causes are free text, so only their sum is kept. */
+function withoutCauses(counts: Workload['skipped']): Workload['skipped'] {
+	const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+	return total > 0 ? {'before it was anonymized': total} : {};
 }
 
 /** The same workload, with the same starts, under names that tell nothing. */
 export function anonymized(workload: Workload): Workload {
-	const {site, jobs, changes, interventions} = workload;
+	const {site, jobs, changes, interventions, window, isClusterInferred, calendar, notes} = workload;
 	const made = [...changes, ...(interventions ?? [])].map(({change}) => change);
 	const names = new Renamer(
 		[site, ...made.flatMap(change => ('settings' in change ? change.settings : []))],
@@ -99,14 +102,17 @@ export function anonymized(workload: Workload): Workload {
 	);
 	const renamed = <T extends {change: Change}>(item: T) => ({...item, change: renamedChange(item.change, names)});
 	return {
-		...workload,
 		name: 'anonymous',
-		site: renamedSite(site, names),
+		// Jobs go first, since an order rule depends on what became of their owners' names.
 		jobs: renamedJobs(jobs, names),
+		site: renamedSite(site, names),
 		changes: changes.map(renamed),
 		interventions: interventions?.map(renamed),
-		recording: undefined,
-		// Notes quote files, hosts and users in free text.
-		notes: [],
+		window,
+		isClusterInferred,
+		calendar: calendar && {epoch: calendar.epoch, timeZone: 'UTC'},
+		skipped: withoutCauses(workload.skipped),
+		adjusted: withoutCauses(workload.adjusted),
+		notes: notes.length > 0 ? [`Anonymizing left out ${plural(notes.length, 'note')} on how the input was read.`] : [],
 	};
 }
