@@ -5,6 +5,7 @@ import {parseCommandLine} from './source/commands/command-line.js';
 import {commandHelp, programHelp} from './source/commands/help.js';
 import {clearProgress, showActivity} from './source/commands/progress.js';
 import {fileError} from './source/formats/file-errors.js';
+import {replacing} from './source/formats/file-roles.js';
 import {InputError} from './source/model/errors.js';
 import {printable} from './source/model/text.js';
 
@@ -17,7 +18,10 @@ function hasTerminal(): boolean {
 async function main(): Promise<number> {
 	const line = parseCommandLine(process.argv.slice(2), hasTerminal);
 	showActivity();
-	if (line.kind === 'call') return (await line.command.load()).default(line.call);
+	if (line.kind === 'call') {
+		replacing.isForced = line.call.flags.force ?? false;
+		return (await line.command.load()).default(line.call);
+	}
 	if (line.kind === 'version') process.stdout.write(`${manifest.version}\n`);
 	else process.stdout.write(`${line.command ? commandHelp(line.command) : programHelp(manifest.description)}\n`);
 	return 0;

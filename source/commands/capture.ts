@@ -1,35 +1,25 @@
 import {anonymized} from '../formats/convert/anonymize.js';
-import {checkFolderOf} from '../formats/output-file.js';
 import {askWithin} from '../live/ask.js';
 import {periodOf} from '../live/period.js';
 import {Survey} from '../live/survey.js';
 import {formatTime} from '../model/clock.js';
 import {InputError} from '../model/errors.js';
 import {Hosts} from '../model/hosts.js';
-import {quoted} from '../model/text.js';
 import {plural} from '../model/units.js';
 import type {Invocation} from './invocation.js';
 import {say} from './output.js';
 import {secondsOf, timeZoneOf} from './slurm-options.js';
-import {outputKind, writeWorkload} from './write-workload.js';
+import {claimWorkloadOutput, writeWorkload} from './write-workload.js';
 
 const DEFAULT_SECONDS = 7 * 86_400;
 const DEFAULT_TIMEOUT = 600;
-
-/** Before Slurm is put to any trouble. */
-function checkOutput(path: string): void {
-	const kind = outputKind(path);
-	if (!kind || kind === 'swf')
-		throw new InputError(`OUT must end in .yaml or .replay, with or without .gz: not ${quoted(path)}`);
-	checkFolderOf(path);
-}
 
 export default async function capture({args: [output], flags}: Invocation): Promise<number> {
 	const timeZone = timeZoneOf(flags);
 	const {from, to} = periodOf(flags, DEFAULT_SECONDS, timeZone);
 	const survey = new Survey(askWithin(secondsOf(flags, 'timeout', DEFAULT_TIMEOUT)), from, timeZone);
 	const until = flags.to === undefined ? Infinity : to;
-	checkOutput(output);
+	claimWorkloadOutput(output, ['yaml', 'replay']);
 	await survey.look({until});
 	const workload = survey.workload(until);
 	const {jobs, site, calendar, notes} = workload;

@@ -5,49 +5,76 @@ import {cutToWindow, recordedEnd} from '../formats/convert/cut.js';
 import {lostInSwf} from '../formats/convert/swf.js';
 import {loadWhole} from '../formats/load.js';
 import {InputError} from '../model/errors.js';
-import {quoted} from '../model/text.js';
+import {endings} from '../model/jobs.js';
+import {asChosen, fitToPolicy} from '../model/record.js';
 import {formatCount, plural} from '../model/units.js';
 import type {Workload} from '../model/workload.js';
-import {inputSpecOf} from './input.js';
+import {inputSpecOf, noteNamedInputs} from './input.js';
 import type {Invocation} from './invocation.js';
 import {say} from './output.js';
-import {outputKind, writeWorkload} from './write-workload.js';
+import {claimWorkloadOutput, writeWorkload} from './write-workload.js';
+
+/** Plays it to its end. Returns what became of each job, and the jobs and hosts that there were by then. */
+function played(workload: Workload) {
+	const engine = new Engine(workload, true);
+	const outcomes = new Outcomes(engine);
+	engine.observe(outcomes);
+	engine.run();
+	return {outcomes, jobs: engine.state.jobs, hosts: engine.state.cluster.resources.site.hosts};
+}
 
 /** When each job leaves: as the log says, or else as a simulation does. */
 function endsOf(workload: Workload): (job: number) => number {
 	const {site, jobs} = workload;
-	let simulated: Float64Array | undefined;
-	const simulate = () => {
-		const engine = new Engine({...workload, site: site.policy === 'recorded' ? {...site, policy: 'easy'} : site}, true);
-		const outcomes = new Outcomes(engine);
-		engine.observe(outcomes);
-		engine.run();
-		return Float64Array.from(jobs.id, (_, job) => outcomes.statusOf(job).end ?? Infinity);
-	};
+	let simulated: Outcomes | undefined;
 	return job => {
 		const end = recordedEnd(jobs, job);
 		if (!Number.isNaN(end)) return end;
-		simulated ??= simulate();
-		return simulated[job];
+		simulated ??= played({...workload, site: site.policy === 'recorded' ? {...site, policy: 'easy'} : site}).outcomes;
+		return simulated.statusOf(job).end ?? Infinity;
 	};
+}
+
+/** With the schedule that `run` gives it in place of its record, since SWF holds a schedule and no policy. */
+function scheduled(workload: Workload): Workload {
+	const {site, changes, interventions} = workload;
+	if (site.policy === 'recorded' && changes.length === 0 && !interventions?.length) return workload;
+	const fitted = fitToPolicy(workload);
+	const {outcomes, jobs, hosts} = played(fitted);
+	const [recordedStart, recordedTasks] = [jobs.recordedStart.slice(), jobs.recordedTasks.slice()];
+	const [runtime, ending] = [jobs.runtime.slice(), jobs.ending.slice()];
+	for (let job = 0; job < jobs.count; job++) {
+		const {state, attempt} = outcomes.statusOf(job);
+		recordedStart[job] = attempt?.start ?? Number.NaN;
+		recordedTasks[job] = attempt?.placement.tasks ?? 0;
+		// A kill shortens a run; time spent suspended is no part of it.
+		if (attempt?.end !== undefined) runtime[job] = Math.min(runtime[job], attempt.end - attempt.start);
+		if (state && state !== 'PEND' && state !== 'RUN') ending[job] = endings.indexOf(state);
+	}
+	const chosen = asChosen(fitted);
+	return {...chosen, site: {...chosen.site, hosts}, jobs: {...jobs, recordedStart, recordedTasks, runtime, ending}};
 }
 
 export default async function convert(call: Invocation): Promise<number> {
 	const [input, output] = call.args;
-	const {anonymize, from, to, cluster = []} = call.flags;
-	const kind = outputKind(output);
-	if (!kind) throw new InputError(`OUT must end in .yaml, .swf or .replay, with or without .gz: not ${quoted(output)}`);
-	const whole = await loadWhole({...inputSpecOf(call), fromStart: true});
-	const warnings = [whole.recording?.warning ?? []].flat();
-	let workload: Workload = {...whole, recording: undefined, opensAt: undefined};
+	const {anonymize, from, to} = call.flags;
+	noteNamedInputs(call);
+	const kind = claimWorkloadOutput(output, ['yaml', 'swf', 'replay']);
+	const loaded = await loadWhole({...inputSpecOf(call), fromStart: true});
+	const warnings = [loaded.recording?.warning ?? []].flat();
 	const cuts = from !== undefined || to !== undefined;
-	if (workload.interventions?.length && (cuts || kind !== 'replay')) {
-		warnings.push(`left out ${plural(workload.interventions.length, 'change')} made in the debugger`);
-		workload = {...workload, interventions: undefined};
+	if (loaded.interventions?.length && (cuts || kind === 'yaml')) {
+		const changes = `${plural(loaded.interventions.length, 'change')} made in the debugger`;
+		throw new InputError(`this would lose ${changes}: write a .replay or a .swf, without --from or --to`, {
+			file: input,
+		});
 	}
+	let workload: Workload = {...loaded, recording: undefined, opensAt: undefined};
+	if (kind === 'swf') workload = scheduled(workload);
+	const whole = workload;
 	if (cuts) workload = cutToWindow(workload, endsOf(workload));
 	if (anonymize) workload = anonymized(workload);
-	await writeWorkload(output, workload, [input, ...cluster]);
+	await writeWorkload(output, workload);
 
 	const lost = kind === 'swf' ? lostInSwf(workload) : [];
 	if (lost.length > 0) warnings.push(`SWF cannot hold ${lost.join('; ')}. A .yaml or a .replay can.`);

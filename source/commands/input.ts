@@ -1,3 +1,5 @@
+import {existsSync} from 'node:fs';
+import {noteInput} from '../formats/file-roles.js';
 import {type InputSpec, loadWorkload} from '../formats/load.js';
 import {isTimeZone} from '../formats/time-zone.js';
 import {parseLoad, parseSlots} from '../formats/workload-settings.js';
@@ -40,6 +42,11 @@ export function inputSpecOf({args: [path], flags}: Invocation): InputSpec {
 		from: flags.from,
 		to: flags.to,
 	};
+}
+
+/** Before outputs are claimed, so that one which is an input is refused as such, and not with advice to force it. */
+export function noteNamedInputs({args, flags: {cluster = []}}: Invocation): void {
+	for (const path of [...args.slice(0, 1), ...cluster]) if (path === '-' || existsSync(path)) noteInput(path);
 }
 
 /** The workload that a command's first argument and common flags describe. */

@@ -18,6 +18,7 @@ export interface Flags {
 	readonly 'dry-run'?: boolean;
 	readonly out?: string;
 	readonly report?: string;
+	readonly force?: boolean;
 	readonly format?: string;
 	readonly columns?: string;
 	readonly timezone?: string;

@@ -11,9 +11,9 @@ async function writeToStdout(chunks: Pieces): Promise<void> {
 }
 
 /** Writes to standard output for `-`, and otherwise as `streamFile` does. */
-export async function writeOutput(path: string, chunks: Pieces, ...inputPaths: (string | undefined)[]): Promise<void> {
+export async function writeOutput(path: string, chunks: Pieces): Promise<void> {
 	if (path === '-') await writeToStdout(chunks);
-	else await streamFile(path, chunks, inputPaths);
+	else await streamFile(path, chunks);
 }
 
 /** Lines that may hold text from a log. */

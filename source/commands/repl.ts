@@ -2,6 +2,7 @@ import {createInterface} from 'node:readline';
 import {setImmediate} from 'node:timers/promises';
 import {isatty} from 'node:tty';
 import {Debugger} from '../debugger/debugger.js';
+import {noteInput} from '../formats/file-roles.js';
 import {readScript} from '../formats/text-file.js';
 import {InputError} from '../model/errors.js';
 import {printable} from '../model/text.js';
@@ -54,6 +55,7 @@ class Repl {
 
 /** Commands may still be on their way down a pipe while earlier ones run. */
 async function runPiped(repl: Repl): Promise<void> {
+	noteInput('-');
 	let number = 0;
 	for await (const line of createInterface({input: process.stdin, crlfDelay: Infinity})) {
 		await repl.drive(repl.debug.executeScript([line], 'stdin', ++number));

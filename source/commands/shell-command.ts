@@ -25,5 +25,5 @@ export function dashboardCommand(spec: InputSpec, assignments: readonly string[]
 
 /** What made a page. Without `--out`, so that a page is the same wherever it is written. */
 export function pageCommand(name: string, {args, flags}: Invocation): string {
-	return shellCommand(name, args, {...flags, out: undefined, report: undefined});
+	return shellCommand(name, args, {...flags, out: undefined, report: undefined, force: undefined});
 }

@@ -22,7 +22,7 @@ export const run: Subcommand = {
 	summary: 'Replay to the end and print the summary',
 	usage: ['[FILE]'],
 	examples: ['xce-sim run log.swf.gz --policy fcfs --json', 'xce-sim run campus.yaml --jobs jobs.csv'],
-	flags: ['jobs', 'record', 'strict', 'json', ...inputFlags],
+	flags: ['jobs', 'record', 'force', 'strict', 'json', ...inputFlags],
 	load: () => import('./run.js'),
 };
 
@@ -61,7 +61,7 @@ export const subcommands: readonly Subcommand[] = [
 			'xce-sim sweep log.swf.gz --vary policy=fcfs,easy --vary load=1,1.1,1.2',
 			'xce-sim sweep site.yaml --vary load=1,1.2 --out results --slurm',
 		],
-		flags: ['vary', 'out', 'report', 'csv', 'json', 'threads', 'slurm', 'sbatch', 'dry-run', ...inputFlags],
+		flags: ['vary', 'out', 'report', 'force', 'csv', 'json', 'threads', 'slurm', 'sbatch', 'dry-run', ...inputFlags],
 		meanings: {
 			out: 'a folder that keeps the results, so that a sweep can resume; or a page to write, OUT.html',
 			json: 'print the figures as JSON',
@@ -77,7 +77,7 @@ export const subcommands: readonly Subcommand[] = [
 			'xce-sim compare sacct.txt --cluster slurm.conf --with-cluster proposed.conf',
 			'xce-sim compare campus.yaml --with load=1.2 --json',
 		],
-		flags: ['with', 'with-cluster', 'repeat', 'out', 'json', ...inputFlags],
+		flags: ['with', 'with-cluster', 'repeat', 'out', 'force', 'json', ...inputFlags],
 		meanings: {json: 'print the comparison as JSON'},
 		load: () => import('./compare.js'),
 	},
@@ -99,7 +99,7 @@ export const subcommands: readonly Subcommand[] = [
 			'xce-sim convert sacct.txt site.yaml',
 			'xce-sim convert sacct.txt case.replay.gz --from 2025-03-01 --anonymize',
 		],
-		flags: ['anonymize', ...inputFlags],
+		flags: ['anonymize', 'force', ...inputFlags],
 		about: "OUT's ending chooses its format, and may be followed by .gz.",
 		meanings: {from: 'where the cut begins'},
 		load: () => import('./convert.js'),
@@ -109,7 +109,7 @@ export const subcommands: readonly Subcommand[] = [
 		summary: 'Write one self-contained page: utilization, waits and their causes',
 		usage: ['[FILE]'],
 		examples: ['xce-sim report sacct.txt --out march.html', 'xce-sim report log.swf.gz --policy fcfs --out fcfs.html'],
-		flags: ['out', ...inputFlags],
+		flags: ['out', 'force', ...inputFlags],
 		load: () => import('./report.js'),
 	},
 	{
@@ -120,7 +120,7 @@ export const subcommands: readonly Subcommand[] = [
 			'xce-sim capture last-week.yaml',
 			'xce-sim capture case.yaml --from 2025-03-01 --to 2025-03-02 --anonymize',
 		],
-		flags: ['from', 'to', 'anonymize', 'timezone', 'timeout'],
+		flags: ['from', 'to', 'anonymize', 'force', 'timezone', 'timeout'],
 		about: 'It only reads. OUT ends in .yaml or .replay, with or without .gz.',
 		meanings: {
 			from: 'where the period begins; by default it is a week long',

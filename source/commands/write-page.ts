@@ -1,7 +1,8 @@
 import {createHash} from 'node:crypto';
 import {readFileSync, statSync} from 'node:fs';
 import manifest from '../../package.json' with {type: 'json'};
-import {checkFolderOf} from '../formats/output-file.js';
+import {claimOutput} from '../formats/output-file.js';
+import {beginningWith} from '../formats/output-kinds.js';
 import {InputError} from '../model/errors.js';
 import {quoted} from '../model/text.js';
 import {plural} from '../model/units.js';
@@ -10,12 +11,22 @@ import type {Invocation} from './invocation.js';
 import {say, writeOutput} from './output.js';
 import {pageCommand} from './shell-command.js';
 
+/** Every page begins so, and hardly another. */
+const page = beginningWith(
+	`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
+	'a page',
+);
+
 export const isPagePath = (path?: string): boolean => /\.html?$/i.test(path ?? '');
 
 /** Refuses before a long replay what would be refused after it. */
 export function checkPagePath(flag: string, path: string): void {
 	if (!isPagePath(path)) throw new InputError(`${flag} must end in .html, not ${quoted(path)}`);
-	checkFolderOf(path);
+	claimOutput(path, page);
 }
 
 function describeInput(path: string): string {
@@ -35,6 +46,6 @@ export async function writePage(
 ): Promise<void> {
 	const paths = [...call.args, ...(call.flags.cluster ?? []), ...more];
 	const inputs = [...(call.args.length === 0 ? ['the bundled demo'] : []), ...paths.map(describeInput)];
-	await writeOutput(path, [draw({command: pageCommand(name, call), inputs, version: manifest.version})], ...paths);
+	await writeOutput(path, [draw({command: pageCommand(name, call), inputs, version: manifest.version})]);
 	if (path !== '-') say(`Wrote ${path}.`);
 }

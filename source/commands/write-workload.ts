@@ -2,10 +2,13 @@ import {gzipSync} from 'node:zlib';
 import {recordRounds} from '../debugger/record.js';
 import {Engine} from '../engine/engine.js';
 import {swfOf} from '../formats/convert/swf.js';
-import {type Pieces, streamFile} from '../formats/output-file.js';
+import {claimOutput, type Pieces, streamFile} from '../formats/output-file.js';
+import {beginningWith, recording, SCENARIO_MARK, SWF_MARK} from '../formats/output-kinds.js';
 import {headOf} from '../formats/replay/write-head.js';
 import {scenarioOf} from '../formats/scenario/write.js';
+import {InputError} from '../model/errors.js';
 import {fitToPolicy} from '../model/record.js';
+import {quoted} from '../model/text.js';
 import type {Workload} from '../model/workload.js';
 
 function* replayOf(workload: Workload): Pieces {
@@ -15,19 +18,32 @@ function* replayOf(workload: Workload): Pieces {
 	yield* recordRounds(engine);
 }
 
-const writers = {yaml: scenarioOf, yml: scenarioOf, swf: swfOf, replay: replayOf};
+const formats = {
+	yaml: {write: scenarioOf, kind: beginningWith(SCENARIO_MARK, 'a scenario')},
+	swf: {write: swfOf, kind: beginningWith(SWF_MARK, 'a log')},
+	replay: {write: replayOf, kind: recording},
+};
+type Ending = keyof typeof formats;
 
 function* gzipped(pieces: Pieces): Pieces {
 	for (const piece of pieces) yield gzipSync(piece);
 }
 
-/** What a file of this name is to hold; undefined if it does not say. */
-export function outputKind(path: string) {
-	return /\.(ya?ml|swf|replay)(\.gz)?$/.exec(path.toLowerCase())?.[1] as keyof typeof writers | undefined;
+const endingOf = (path: string) => /\.(\w+?)(\.gz)?$/.exec(path.toLowerCase())?.[1].replace('yml', 'yaml') as Ending;
+
+/** Claims an output whose name must have one of these endings, and returns which. */
+export function claimWorkloadOutput(path: string, endings: readonly Ending[]): Ending {
+	const ending = endingOf(path);
+	if (!endings.includes(ending)) {
+		const choices = `.${endings.slice(0, -1).join(', .')} or .${endings.at(-1)}`;
+		throw new InputError(`OUT must end in ${choices}, with or without .gz: not ${quoted(path)}`);
+	}
+	claimOutput(path, formats[ending].kind);
+	return ending;
 }
 
-/** Writes to a path that has an `outputKind`. */
-export function writeWorkload(path: string, workload: Workload, inputs: string[] = []): Promise<void> {
-	const pieces = writers[outputKind(path) as keyof typeof writers](workload);
-	return streamFile(path, /\.gz$/i.test(path) ? gzipped(pieces) : pieces, inputs);
+/** Writes to a path that has been claimed. */
+export function writeWorkload(path: string, workload: Workload): Promise<void> {
+	const pieces = formats[endingOf(path)].write(workload);
+	return streamFile(path, /\.gz$/i.test(path) ? gzipped(pieces) : pieces);
 }

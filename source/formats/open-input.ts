@@ -3,6 +3,7 @@ import {activity} from '../model/activity.js';
 import {InputError} from '../model/errors.js';
 import {quoted} from '../model/text.js';
 import {fileError} from './file-errors.js';
+import {noteInput} from './file-roles.js';
 import {lineBreak} from './lines.js';
 import type {Chunks} from './reader.js';
 
@@ -132,6 +133,7 @@ export async function withInput<T>(
 	const file = path === '-' ? 'stdin' : path;
 	let descriptor = 0;
 	try {
+		noteInput(path);
 		if (path !== '-') descriptor = openSync(path, 'r');
 		const stats = fstatSync(descriptor);
 		const size = stats.isFile() ? stats.size : 0;

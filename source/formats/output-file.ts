@@ -1,25 +1,27 @@
 import {
 	accessSync,
+	type BigIntStats,
 	closeSync,
 	constants,
 	fchmodSync,
-	fstatSync,
+	fchownSync,
+	lstatSync,
 	openSync,
+	readlinkSync,
 	readSync,
 	realpathSync,
 	renameSync,
 	rmSync,
-	type Stats,
-	statSync,
 	writeFileSync,
 } from 'node:fs';
-import {dirname} from 'node:path';
+import {basename, dirname, join, resolve} from 'node:path';
 import {InputError} from '../model/errors.js';
 import {fileError} from './file-errors.js';
+import {identityOf, noteOutput, refuseInput, replacing, statsOf} from './file-roles.js';
+import type {OutputKind} from './output-kinds.js';
 import {onStopSignal} from './stop-signal.js';
 
 export type Pieces = Iterable<string | Uint8Array>;
-type Inputs = (string | undefined)[];
 
 function withFile<Result>(path: string, flags: string, use: (descriptor: number) => Result): Result {
 	const descriptor = openSync(path, flags);
@@ -49,27 +51,35 @@ function tidily(work: () => void, cleanUp: () => void): void {
 	}
 }
 
-/** Refuses before long work a folder that would be refused after it. */
-export function checkFolderOf(path: string): void {
+/** Where links lead, even if nothing is there yet. */
+function targetOf(path: string): string {
+	const folder = realpathSync.native(dirname(path));
+	const isLink = lstatSync(path, {throwIfNoEntry: false})?.isSymbolicLink();
+	return isLink ? targetOf(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
+}
+
+/** Gives a file the readers of the one that it replaces, and never more. */
+function copyAccess(descriptor: number, {uid, gid, mode}: BigIntStats): void {
 	try {
-		accessSync(dirname(path), constants.W_OK);
-	} catch (error) {
-		throw fileError(error, 'write', path);
+		fchownSync(descriptor, process.getuid?.() === 0 ? Number(uid) : -1, Number(gid));
+		fchmodSync(descriptor, Number(mode));
+	} catch {
+		fchmodSync(descriptor, Number(mode) & ~0o070);
 	}
 }
 
 /** A file beside the target, which takes its place once it is whole. */
 class Draft {
-	private readonly target: string;
+	readonly target: string;
 	private readonly path: string;
 	private descriptor?: number;
 
 	constructor(
 		path: string,
-		private readonly existing?: Stats,
+		private readonly existing?: BigIntStats,
 	) {
 		if (existing) accessSync(path, constants.W_OK);
-		this.target = existing ? realpathSync(path) : path;
+		this.target = targetOf(path);
 		this.path = `${this.target}.${process.pid}.tmp`;
 		accessSync(`${dirname(this.target)}/`, constants.W_OK);
 	}
@@ -77,8 +87,8 @@ class Draft {
 	/** The file is made with its first bytes, which may take a whole replay to come. */
 	write(chunk: string | Uint8Array): void {
 		if (this.descriptor === undefined) {
-			this.descriptor = openSync(this.path, 'wx');
-			if (this.existing) fchmodSync(this.descriptor, this.existing.mode);
+			this.descriptor = openSync(this.path, 'wx', this.existing ? 0o600 : 0o666);
+			if (this.existing) copyAccess(this.descriptor, this.existing);
 		}
 		writeFileSync(this.descriptor, chunk);
 	}
@@ -97,34 +107,73 @@ class Draft {
 	}
 }
 
-function isSameFile(output: Stats, path: string, descriptorOfDash = 0): boolean {
-	const other = path === '-' ? fstatSync(descriptorOfDash) : statSync(path, {throwIfNoEntry: false});
-	return other?.dev === output.dev && other.ino === output.ino;
+/** Such as /dev/stdout, which the shell may have opened to append to. */
+const isStdout = (file: BigIntStats) => identityOf(file) === identityOf(statsOf('-', 1) as BigIntStats);
+
+/** The draft that is to replace `path`; none for a pipe, a device or standard output, which are only added to. */
+function draftFor(path: string, existing = statsOf(path, 1)): Draft | undefined {
+	if (existing?.isDirectory() || path.endsWith('/')) throw new InputError('cannot write: it is a folder', {file: path});
+	if (existing) refuseInput(path, existing);
+	return !existing || (existing.isFile() && !isStdout(existing)) ? new Draft(path, existing) : undefined;
 }
 
-/** The draft that is to replace `path`. What cannot be replaced is written to at once instead. */
-function draftOrWrite(path: string, inputs: Inputs, ...parts: Pieces[]): Draft | undefined {
-	const existing = statSync(path, {throwIfNoEntry: false});
-	// A pipe or a device.
-	if (existing && !existing.isFile()) withFile(path, 'w', descriptor => writeAll(descriptor, ...parts));
-	else if (existing && inputs.some(input => input !== undefined && isSameFile(existing, input))) {
-		throw new InputError('will not write over the input', {file: path});
-	}
-	// Such as /dev/stdout, which the shell may have opened to append to.
-	else if (existing && isSameFile(existing, '-', 1)) writeAll(1, ...parts);
-	else return new Draft(path, existing);
+/** What cannot be replaced is written to at once. */
+function draftOrWrite(path: string, ...parts: Pieces[]): Draft | undefined {
+	const existing = statsOf(path, 1);
+	const draft = draftFor(path, existing);
+	if (draft) return draft;
+	if (existing?.isFile()) writeAll(1, ...parts);
+	else withFile(path, 'w', descriptor => writeAll(descriptor, ...parts));
 	return undefined;
 }
 
-/** A file is replaced by all of `chunks` or not at all, and is never one of the inputs. */
-export function writeFile(path: string, chunks: Pieces, inputs: Inputs = []): void {
+/** Its first text, unpacked. */
+function startOfFile(path: string): string {
+	const buffer = Buffer.alloc(1024);
+	const bytes = buffer.subarray(
+		0,
+		withFile(path, 'r', descriptor => readSync(descriptor, buffer)),
+	);
+	const zlib = process.getBuiltinModule('node:zlib');
+	try {
+		return zlib.gunzipSync(bytes, {finishFlush: zlib.constants.Z_SYNC_FLUSH}).toString('utf8', 0, buffer.length);
+	} catch {
+		return bytes.toString();
+	}
+}
+
+/**
+ * Refuses a path that cannot be written, an input, and without `force` a file that holds anything but `kind`.
+ * Returns what tells it from other outputs; nothing for a device, which any number of them may share.
+ */
+export function checkOutput(path: string, kind: OutputKind, force: boolean): string | undefined {
+	try {
+		const existing = statsOf(path, 1);
+		const draft = draftFor(path, existing);
+		if (draft && existing?.size && !force && !kind.recognises(startOfFile(path)))
+			throw new InputError(`will not write over a file that is not ${kind.name}, without --force`, {file: path});
+		if (!existing) return draft?.target;
+		return existing.isCharacterDevice() && !isStdout(existing) ? undefined : identityOf(existing);
+	} catch (error) {
+		throw fileError(error, 'write', path);
+	}
+}
+
+/** `checkOutput` before a command reads anything: from here on, the file is refused as an input or a second output. */
+export function claimOutput(path: string, kind: OutputKind): void {
+	const identity = checkOutput(path, kind, replacing.isForced);
+	if (identity) noteOutput(path, identity);
+}
+
+/** A file is replaced by all of `chunks` or not at all, and is never an input. */
+export function writeFile(path: string, chunks: Pieces): void {
 	let draft: Draft | undefined;
 	const replace = () => {
 		for (const chunk of chunks) draft?.write(chunk);
 		draft?.putInPlace();
 	};
 	try {
-		draft = draftOrWrite(path, inputs, chunks);
+		draft = draftOrWrite(path, chunks);
 		if (draft) tidily(replace, () => draft?.close());
 	} catch (error) {
 		throw fileError(error, 'write', path);
@@ -139,11 +188,11 @@ const nextTask = () => new Promise(resolve => setImmediate(resolve));
  * `writeFile` for what may take long: it hears any signal to stop between chunks, and leaves no draft.
  * `tail` is added as it comes, once the file is in place.
  */
-export async function streamFile(path: string, chunks: Pieces, inputs: Inputs = [], tail: Pieces = []): Promise<void> {
+export async function streamFile(path: string, chunks: Pieces, tail: Pieces = []): Promise<void> {
 	let draft: Draft | undefined;
 	let release: (() => void) | undefined;
 	try {
-		draft = draftOrWrite(path, inputs, chunks, tail);
+		draft = draftOrWrite(path, chunks, tail);
 		if (!draft) return;
 		for (const chunk of chunks) {
 			release ??= onStopSignal(() => draft?.close());
@@ -159,16 +208,5 @@ export async function streamFile(path: string, chunks: Pieces, inputs: Inputs = 
 	} finally {
 		draft?.close();
 		release?.();
-	}
-}
-
-/** The first text of what writing to `path` would replace; empty if nothing. */
-export function startOfFile(path: string): string {
-	try {
-		if (!statSync(path, {throwIfNoEntry: false})?.isFile()) return '';
-		const buffer = Buffer.alloc(256);
-		return withFile(path, 'r', descriptor => buffer.toString('utf8', 0, readSync(descriptor, buffer)));
-	} catch (error) {
-		throw fileError(error, 'write', path);
 	}
 }

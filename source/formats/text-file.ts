@@ -1,6 +1,7 @@
 import {readFileSync, statSync} from 'node:fs';
 import {InputError} from '../model/errors.js';
 import {fileError} from './file-errors.js';
+import {noteInput} from './file-roles.js';
 import {lineBreak} from './lines.js';
 import type {Chunks} from './reader.js';
 
@@ -25,6 +26,7 @@ export async function wholeText(chunks: Chunks, what: string): Promise<string> {
 
 export function readScript(path: string, what = 'a script'): string[] {
 	try {
+		noteInput(path);
 		checkSize(statSync(path).size, what, path);
 		return new TextDecoder().decode(readFileSync(path)).split(lineBreak);
 	} catch (error) {

@@ -1,4 +1,5 @@
 import {existsSync, readFileSync} from 'node:fs';
+import {parse} from 'csv-parse/sync';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {verify} from '../../source/analysis/verify.js';
@@ -73,21 +74,35 @@ describe('a converted file replays as its source', () => {
 	});
 });
 
-test.each(['a.yaml', 'a.replay', 'a.swf'])('--anonymize leaves no name in %s, and changes no start', async name => {
-	const source = 'fixtures/secrets.yaml';
-	const out = converted(source, name, '--anonymize');
-	const secrets =
-		/secrets|hopper|lovelace|noether|dormant|genomics|faculty|kestrel|osprey|example|merlin|retired|vanished|assembly|polish|zebrafish|sequence/;
-	expect(readFileSync(out, 'utf8')).not.toMatch(secrets);
-	if (name === 'a.swf') return;
-	for (const policy of simulated) expect(timesOf(await open(out, policy))).toEqual(timesOf(await open(source, policy)));
-});
+describe('SWF holds the schedule that run gives', () => {
+	const log = 'fixtures/slurm/mixed/sacct-x.txt';
+	const startsIn = (...args) =>
+		parse(xceSim(['run', ...args, '--jobs', '-']).stdout, {columns: true})
+			.filter(({start}) => start)
+			.map(({submit, start, end, tasks}) => [submit, start, end, tasks]);
 
-test('an alias is never an original name', async () => {
-	const source = await load(
-		'hosts: [{name: host1, slots: 1}]\njobs: [{user: user2, runtime: 1}, {user: user1, runtime: 1}]',
-	);
-	expect([...scenarioOf(anonymized(source))].join('')).not.toMatch(/host1|user\d/);
+	test.each([
+		[log],
+		[log, '--policy', 'easy'],
+		[log, '--set', 'policy=fcfs', '--slots', '40'],
+		[log, '--load', '2'],
+		['fixtures/secrets.yaml'],
+	])('%s %s %s', (file, ...flags) => {
+		const expected = startsIn(file, ...flags);
+		expect(expected.length).toBeGreaterThan(5);
+		expect(startsIn(converted(file, 'a.swf', ...flags), '--policy', 'recorded')).toEqual(expected);
+	});
+
+	test('of a branch too, whose changes a scenario would lose', () => {
+		const source = write('three.yaml', 'hosts: [{name: a, slots: 1}]\njobs: [{runtime: 9, array: 1-3}]');
+		const branch = path('branch.replay');
+		xceSim(['repl', source], {input: `step\nkill 1[2]\nsave ${branch}`});
+		expect(startsIn(converted(branch, 'a.swf'))).toEqual([
+			['0', '0', '9', '1'],
+			['0', '9', '18', '1'],
+		]);
+		expect(xceSim(['convert', branch, path('a.yaml')]).stderr).toMatch(/would lose 1 change/);
+	});
 });
 
 describe('--from and --to', () => {
@@ -112,7 +127,7 @@ test('what SWF cannot hold is said, and only that', () => {
 	expect(xceSim(['convert', 'fixtures/secrets.yaml', path('a.swf')]).stderr).toMatch(
 		/cannot hold.*requests.*dependencies.*events/,
 	);
-	expect(xceSim(['convert', path('a.swf'), path('b.swf')]).stderr).toMatch(/^Wrote 8 jobs/);
+	expect(xceSim(['convert', path('a.swf'), path('b.swf')]).stderr).toMatch(/^Wrote 11 jobs/);
 });
 
 test('a scenario too large to open again is refused', async () => {

@@ -73,7 +73,7 @@ describe('Ctrl-C', () => {
 	])('like any %s, leaves the old %s and no draft', async (sent, name, args) => {
 		const file = write(name, 'old');
 		const before = readdirSync(folder);
-		const child = spawn(process.execPath, [program, ...args, file]);
+		const child = spawn(process.execPath, [program, ...args, file, '--force']);
 		try {
 			await vi.waitUntil(() => readdirSync(folder).length > before.length, {timeout: 30_000, interval: 2});
 		} finally {

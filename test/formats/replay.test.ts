@@ -148,5 +148,7 @@ describe('in the debugger', () => {
 	test('save does not write over a file that is not a recording', async () => {
 		const workload = await open(scenario);
 		expect(() => debugged(workload, `save ${write('log.swf', '; a log')}`)).toThrow(/not a recording/);
+		debugged(workload, `save ${path('log.swf')} --force`);
+		expect(readFileSync(path('log.swf'), 'utf8')).toContain('xce-replay');
 	});
 });

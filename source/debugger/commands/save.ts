@@ -1,8 +1,8 @@
 import {homedir} from 'node:os';
 import {Engine} from '../../engine/engine.js';
-import {startOfFile, writeFile} from '../../formats/output-file.js';
+import {checkOutput, writeFile} from '../../formats/output-file.js';
+import {recording} from '../../formats/output-kinds.js';
 import {headOf} from '../../formats/replay/write-head.js';
-import {replay} from '../../formats/replay.js';
 import {InputError} from '../../model/errors.js';
 import type {Command} from '../command.js';
 import {recordRounds} from '../record.js';
@@ -13,12 +13,10 @@ export const save: Command = {
 	summary: 'Write a snapshot, which opens at this place',
 	group: 'Keep',
 	*run(debug, rest) {
-		const path = rest.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=\/)/, homedir);
-		if (!path) throw new InputError('expected a file, such as here.replay');
-		const existing = startOfFile(path);
-		if (existing && !replay.recognises(existing)) {
-			throw new InputError('will not write over a file that is not a recording', {file: path});
-		}
+		const file = rest.replace(/^--force(\s+|$)|\s+--force$/, '');
+		const path = file.replace(/^(["'])(.*)\1$/, '$2').replace(/^~(?=\/)/, homedir);
+		if (!path || path === '-') throw new InputError('expected a file, such as here.replay');
+		checkOutput(path, recording, file !== rest);
 		const {workload, round, events} = debug.engine;
 		const chunks: Buffer[] = [];
 		for (const part of [headOf(workload, {round, events}), recordRounds(new Engine(workload), {lastRound: round})]) {
@@ -27,7 +25,7 @@ export const save: Command = {
 				yield;
 			}
 		}
-		writeFile(path, chunks, [workload.recording?.file]);
+		writeFile(path, chunks);
 		debug.console.print(`saved ${path} ${debug.place}`);
 	},
 };

@@ -1,6 +1,7 @@
 import {Hosts} from '../../model/hosts.js';
 import {type Ending, endings, type JobProfile, type JobTable} from '../../model/jobs.js';
 import type {Workload} from '../../model/workload.js';
+import {SWF_MARK} from '../output-kinds.js';
 import {inPieces} from '../pieces.js';
 
 const statuses: Readonly<Record<Ending, number>> = {DONE: 1, FAILED: 0, TIMEOUT: 0, CANCELLED: 5};
@@ -26,8 +27,9 @@ function headerOf({site, jobs, calendar}: Workload): string[] {
 		MaxNodes: hosts.count,
 		MaxProcs: hosts.groupOf.reduce((slots, group) => slots + site.hosts[group].slots, 0),
 		...(calendar && {UnixStartTime: calendar.epoch, TimeZoneString: calendar.timeZone}),
+		...(site.policy !== 'recorded' && {Note: `the waits are simulated, under ${site.policy}`}),
 	};
-	return Object.entries(fields).map(([key, value]) => `; ${key}: ${value}`);
+	return [SWF_MARK, ...Object.entries(fields).map(([key, value]) => `; ${key}: ${value}`)];
 }
 
 function* linesOf(workload: Workload): Generator<string> {
@@ -43,7 +45,8 @@ function* linesOf(workload: Workload): Generator<string> {
 			jobs.profile[job],
 		];
 		const runtime = jobs.neverRan[job] ? -1 : Math.min(jobs.runtime[job], limit);
-		const status = statuses[jobs.runtime[job] > limit ? 'TIMEOUT' : endings[jobs.ending[job]]];
+		const ending = jobs.runtime[job] > limit ? 'TIMEOUT' : endings[jobs.ending[job]];
+		const status = ending === 'DONE' && Number.isNaN(start) ? -1 : statuses[ending];
 		const got = `${start >= 0 ? start - submit : -1} ${runtime} ${jobs.recordedTasks[job] || jobs.minTasks[job]} -1 -1`;
 		const asked = `${jobs.minTasks[job]} ${limit === Infinity ? -1 : limit} -1`;
 		const owner = `${users[profile]} ${groups[profile]} -1 ${queues[profile]}`;

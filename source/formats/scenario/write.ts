@@ -8,6 +8,7 @@ import {asChosen} from '../../model/record.js';
 import {printableJson} from '../../model/text.js';
 import {formatCount, MAX_SECONDS} from '../../model/units.js';
 import type {Workload} from '../../model/workload.js';
+import {SCENARIO_MARK} from '../output-kinds.js';
 import {inPieces} from '../pieces.js';
 import {MAX_TEXT_MB} from '../text-file.js';
 
@@ -128,6 +129,7 @@ function logLines(workload: Workload): string[] {
 
 function* linesOf(workload: Workload): Generator<string> {
 	const {site, jobs, changes} = workload;
+	yield SCENARIO_MARK;
 	if (workload.isClusterInferred)
 		yield '# The hosts are inferred from the log, and have at least this much. Correct them, then remove "inferred".';
 	yield* block(site);
