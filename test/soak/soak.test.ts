@@ -1,6 +1,8 @@
 // Stops replays at random, by snapshot and by killing the process, and goes on from what was left.
 // `npm run soak` runs it long; XCE_SIM_SEED makes another search.
+
 import {spawn} from 'node:child_process';
+import {randomUUID} from 'node:crypto';
 import {once} from 'node:events';
 import {readFileSync, rmSync, statSync} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
@@ -74,8 +76,9 @@ test.for(courses)('going on from snapshots of %s gives the decisions of never ha
 		const original = await loadOriginal(site);
 		const whole = replay(original);
 		let workload = original;
-		for (const [index, [part, events]] of places.entries()) {
-			const snapshot = path(`stop-${index}.replay`);
+		for (const [part, events] of places) {
+			// Each has a new name, since what has been read is never written over.
+			const snapshot = path(`stop-${randomUUID()}.replay`);
 			const round = Math.ceil(part * whole.summary.rounds);
 			const moves = [`goto round ${round}`, ...Array(events).fill('next')];
 			const {debug} = debugged(workload, ...moves, `save ${snapshot}`);
