@@ -61,6 +61,16 @@ test('lsb.events is joined by job and by element', async () => {
 	expect(workload.skipped).toEqual({'earlier attempt of a requeued job': 1, 'submitted before the log begins': 1});
 });
 
+test('pieces of lsb.events may come in any order, and overlap', async () => {
+	const lines = events.split(/(?<=\n)/);
+	const [a, b, c] = [lines.slice(0, 6), lines.slice(4, 12), lines.slice(11)].map(piece => piece.join(''));
+	const whole = await load(events);
+	for (const text of [a + b + c, c + b + a, a + c + b, events + a]) {
+		const joined = await load(text);
+		expect([rowsOf(joined), joined.skipped]).toEqual([rowsOf(whole), whole.skipped]);
+	}
+});
+
 test('a record that is cut off is counted, with its line', async () => {
 	const {skipped, notes} = await load(acct + acct.slice(0, 120));
 	expect(skipped['damaged record']).toBe(1);

@@ -3,37 +3,71 @@ import type {JobColumns} from '../../model/jobs.js';
 /** A job is requeued soon after it ends, so an id that comes back later than this belongs to another job. */
 const ID_REUSE_SECONDS = 86_400;
 
-/** The rows that count: of those with one id, the last attempt. `drop` is told of each other row, and of its successor. */
-export function lastAttempts(
-	{id, element, submit, recordedStart, runtime, cancelledAt}: JobColumns,
-	count: number,
-	drop: (row: number, later: number) => void,
-): Int32Array {
-	const startOf = (row: number) => (recordedStart[row] >= 0 ? recordedStart[row] : Number.MAX_VALUE);
-	const endOf = (row: number) => Math.max((recordedStart[row] || submit[row]) + runtime[row], cancelledAt[row]);
-	const isDropped = new Uint8Array(count);
+/** What the columns do not say of a row. */
+interface RowFacts {
+	isRunning(row: number): boolean;
+	/** How much it tells, since dumps may have different columns. */
+	detail(row: number): number;
+}
+
+/** The rows of each id that has several. */
+function rowsOfRepeatedIds({id, element}: JobColumns, count: number): Iterable<number[]> {
 	// Open addressing: a Map of millions of ids would take most of the time and memory of reading them.
 	const bits = Math.ceil(Math.log2(count + 1)) + 1;
 	const slots = new Int32Array(2 ** bits).fill(-1);
-	let kept = count;
+	const groups = new Map<number, number[]>();
 	for (let row = 0; row < count; row++) {
 		let slot = Math.imul(Math.imul(element[row], 0x85ebca6b) + (id[row] | 0), 0x9e3779b1) >>> (32 - bits);
-		for (; slots[slot] >= 0; slot = (slot + 1) & (slots.length - 1)) {
-			const other = slots[slot];
-			if (id[other] !== id[row] || element[other] !== element[row]) continue;
-			const isLater = (submit[row] - submit[other] || startOf(row) - startOf(other)) >= 0;
-			// A row from while the job still pended gives way to one in which it ran.
-			const isStale = submit[row] === submit[other] && recordedStart[row] >= 0 !== recordedStart[other] >= 0;
-			const [earlier, later] = isLater !== isStale ? [other, row] : [row, other];
-			if (submit[later] <= endOf(earlier) + ID_REUSE_SECONDS) {
-				drop(earlier, later);
-				isDropped[earlier] = 1;
-				kept--;
-			}
-			slots[slot] = later;
-			break;
+		while (slots[slot] >= 0 && (id[slots[slot]] !== id[row] || element[slots[slot]] !== element[row]))
+			slot = (slot + 1) & (slots.length - 1);
+		const first = slots[slot];
+		if (first < 0) slots[slot] = row;
+		else if (groups.has(first)) groups.get(first)?.push(row);
+		else groups.set(first, [first, row]);
+	}
+	return groups.values();
+}
+
+/**
+ * The rows that count: of each job, the last that is known of its last attempt, in whatever order the log has them.
+ * `drop` is told of each other row, and whether the next one is of the same attempt.
+ */
+export function lastAttempts(
+	columns: JobColumns,
+	count: number,
+	{isRunning, detail}: RowFacts,
+	drop: (row: number, isCopy: boolean) => void,
+): Int32Array {
+	const {submit, recordedStart, recordedHosts, runtime, limit, cancelledAt, neverRan} = columns;
+	const latestEnd = (row: number) =>
+		Math.max((recordedStart[row] || submit[row]) + (isRunning(row) ? limit : runtime)[row], cancelledAt[row]);
+	const byStart = (a: number, b: number) =>
+		submit[a] - submit[b] || neverRan[b] - neverRan[a] || (recordedStart[a] || 0) - (recordedStart[b] || 0);
+	const byProgress = (a: number, b: number) =>
+		byStart(a, b) ||
+		+isRunning(b) - +isRunning(a) ||
+		cancelledAt[a] - cancelledAt[b] ||
+		runtime[a] - runtime[b] ||
+		detail(a) - detail(b);
+	const isDropped = new Uint8Array(count);
+	let kept = count;
+	for (const rows of rowsOfRepeatedIds(columns, count)) {
+		// A row from a dump without start times is of the attempt that the next tells of.
+		rows.sort(byStart);
+		for (let at = rows.length - 2; at >= 0; at--) {
+			const [row, next] = [rows[at], rows[at + 1]];
+			if (submit[row] === submit[next] && !neverRan[row]) recordedStart[row] ||= recordedStart[next];
 		}
-		if (slots[slot] < 0) slots[slot] = row;
+		rows.sort(byProgress);
+		for (let at = 1; at < rows.length; at++) {
+			const [row, next] = [rows[at - 1], rows[at]];
+			if (submit[next] > latestEnd(row) + ID_REUSE_SECONDS) continue;
+			const isCopy = submit[row] === submit[next] && (neverRan[row] > 0 || byStart(row, next) === 0);
+			if (isCopy) recordedHosts[next] ||= recordedHosts[row];
+			drop(row, isCopy);
+			isDropped[row] = 1;
+			kept--;
+		}
 	}
 	const rows = new Int32Array(kept);
 	for (let row = 0, at = 0; row < count; row++) if (!isDropped[row]) rows[at++] = row;

@@ -8,7 +8,7 @@ import type {Expression, Usage} from '../../request/syntax.js';
 import {INFERRED_ADVICE} from '../inferred.js';
 import {poolHosts} from '../pool.js';
 import type {NodeLists} from './node-lists.js';
-import {Peaks, sweepRecord} from './peaks.js';
+import {Peaks, peakSlots, sweepRecord} from './peaks.js';
 import {unlessRefused} from './unless-refused.js';
 
 export interface Inferred {
@@ -21,14 +21,11 @@ export interface Inferred {
 const MOST_MEGABYTES = 2 ** 32;
 
 function inferPool(jobs: JobTable): Inferred {
-	const peak = new Peaks(1);
-	sweepRecord(jobs, (job, sign) => peak.use(0, sign * jobs.recordedTasks[job]));
-	for (let job = 0; job < jobs.count; job++) peak.atLeast(0, Math.max(jobs.minTasks[job], jobs.recordedTasks[job]));
-	const slots = Math.min(peak.most[0], MAX_TASKS);
+	const slots = peakSlots(jobs);
 	return {
 		site: {hosts: poolHosts(slots), shared: {}, queues: []},
 		profiles: jobs.profiles.map(profile => ({...profile, request: '', exclusive: false, minHosts: 0, maxHosts: 0})),
-		note: `The log names no hosts, so the cluster is inferred: one pool of at least ${plural(slots, 'slot')}, the most seen in use or asked for. ${INFERRED_ADVICE}`,
+		note: `The log names ${jobs.recordedHosts.some(Boolean) ? 'the hosts of only some jobs' : 'no hosts'}, so the cluster is inferred: one pool of at least ${plural(slots, 'slot')}, the most seen in use or asked for. ${INFERRED_ADVICE}`,
 	};
 }
 
@@ -171,6 +168,8 @@ export function inferCluster(jobs: JobTable, lists: NodeLists, licences: Readonl
 		runs.at(-1)?.names.push(names[host]);
 	}
 	const total = runs.reduce((sum, run) => sum + run.names.length * run.group.slots, 0);
+	const ranUnplaced = jobs.recordedStart.some((start, job) => start >= 0 && !jobs.recordedHosts[job]);
+	if (ranUnplaced && peakSlots(jobs) > total) return inferPool(jobs);
 	const queues = [...seen.queues.keys(), ...jobs.profiles.map(({queue}) => queue)];
 	return {
 		site: {

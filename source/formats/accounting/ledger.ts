@@ -3,7 +3,7 @@ import {checkJobCount, JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
 import {findJobs} from '../../model/job-ids.js';
 import {endings, type JobTable} from '../../model/jobs.js';
 import {countRecordedStarts} from '../../model/record.js';
-import {MAX_SECONDS, plural} from '../../model/units.js';
+import {DAY, MAX_SECONDS, plural} from '../../model/units.js';
 import {conditionsOf, parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
 import {countIndices, type IndexRun} from '../index-runs.js';
@@ -33,6 +33,7 @@ const adjustments = [
 	'node list not understood, left out',
 	'heterogeneous component, replayed as a job of its own',
 	`command left out, past ${plural(MAX_COMMANDS, 'different one')}`,
+	'said to be running long past its limit, ended at the limit',
 ];
 
 enum Mark {
@@ -45,6 +46,7 @@ enum Mark {
 	BadNodeList = 64,
 	Component = 128,
 	NoCommand = 256,
+	Runaway = 512,
 }
 
 function runtimeOf({elapsed, start, end, suspended = 0}: JobRecord): number | undefined {
@@ -129,7 +131,12 @@ export class Ledger {
 		else if (count > 0) {
 			this.jobCount += count;
 			checkJobCount(this.jobCount, line);
-			const row = this.addRow(record, tasks, Math.min(record.submit, start ?? record.submit), runtime);
+			// Accounting goes on counting for a job whose end it missed.
+			const {limit = 0} = record;
+			const isRunaway = isRunning && limit > 0 && runtime > limit + DAY;
+			const submit = Math.min(record.submit, start ?? record.submit);
+			const row = this.addRow(record, tasks, submit, isRunaway ? limit : runtime);
+			if (isRunaway) this.marks[row] |= Mark.Runaway;
 			if (neverRan) this.noteNeverRan(row, record);
 			else this.noteRun(row, record);
 			if (typeof indices === 'number') this.builder.columns.element[row] = indices + 1;
@@ -207,6 +214,10 @@ export class Ledger {
 		return this.lines[this.recordOfRow?.[row] ?? row];
 	}
 
+	private marksOf(row: number): number {
+		return this.marks[this.recordOfRow?.[row] ?? row];
+	}
+
 	private isSound(request: string, {needs}: JobRecord): boolean {
 		let isSound = this.soundRequests.get(request);
 		if (isSound === undefined) {
@@ -247,13 +258,13 @@ export class Ledger {
 		this.latest = Math.max(this.latest, start + (columns.runtime[row] || 0));
 	}
 
-	/** What was still going on when the log was written lasts until then. */
+	/** What was still going on when the log was written lasts until then, or until its limit. */
 	private closeOpenEnds(): void {
 		const {runtime, limit, begin, recordedStart} = this.builder.columns;
 		for (let row = 0; row < this.builder.count; row++) {
 			if (begin[row] > MAX_SECONDS) begin[row] = this.latest;
 			if (!Number.isNaN(runtime[row])) continue;
-			runtime[row] = this.latest - recordedStart[row];
+			runtime[row] = Math.min(this.latest - recordedStart[row], this.marks[row] & Mark.NoLimit ? Infinity : limit[row]);
 			limit[row] = Math.max(limit[row], runtime[row]);
 		}
 	}
@@ -261,14 +272,18 @@ export class Ledger {
 	/** In order of submission and then of id, whichever order the log has them in. */
 	private rowsThatCount(): Int32Array {
 		const {columns, count} = this.builder;
-		const {submit, id, element, recordedStart} = columns;
-		const rows = lastAttempts(columns, count, (row, later) => {
-			const isCopy = submit[row] === submit[later] && Object.is(recordedStart[row], recordedStart[later]);
-			if (isCopy) this.skip('duplicate record', this.lineOf(row));
-			else this.skipEarlierAttempt();
-		});
+		const {submit, id, element, title, ending, profile} = columns;
+		const isRunning = (row: number) => (this.marksOf(row) & Mark.Running) > 0;
+		const detail = (row: number) =>
+			[title[row], ending[row], ~this.marksOf(row) & Mark.NoLimit]
+				.concat(Object.values(this.profiles.all[profile[row]]))
+				.filter(Boolean).length;
+		const rows = lastAttempts(columns, count, {isRunning, detail}, (row, isCopy) =>
+			isCopy ? this.skip('duplicate record', this.lineOf(row)) : this.skipEarlierAttempt(),
+		);
 		for (const row of rows) {
-			for (let marks = this.marks[this.recordOfRow?.[row] ?? row], bit = 0; marks > 0; marks >>= 1, bit++)
+			const all = this.marksOf(row);
+			for (let marks = all & Mark.Runaway ? all & ~Mark.Running : all, bit = 0; marks > 0; marks >>= 1, bit++)
 				if (marks & 1) this.adjusted.add(adjustments[bit], this.lineOf(row));
 		}
 		const numbers = this.builder.table().names.map(name => Number.parseFloat(name.replace('+', '.')) || 0);

@@ -1,3 +1,4 @@
+import {MAX_TASKS} from '../../model/job-builder.js';
 import type {JobTable} from '../../model/jobs.js';
 
 const RADIX = 2048;
@@ -49,6 +50,42 @@ export function sweepRecord({recordedStart, runtime, count}: JobTable, visit: (j
 		while (ends[ended] <= starts[started]) visit(enders[ended++], -1);
 		visit(starters[started], 1);
 	}
+}
+
+/** The most slots that the record shows in use at once, or that one job needs. */
+export function peakSlots(jobs: JobTable): number {
+	let [used, most] = [0, 0];
+	sweepRecord(jobs, (job, sign) => {
+		used += sign * jobs.recordedTasks[job];
+		most = Math.max(most, used);
+	});
+	for (let job = 0; job < jobs.count; job++) most = Math.max(most, jobs.minTasks[job], jobs.recordedTasks[job]);
+	return Math.min(most, MAX_TASKS);
+}
+
+const SAMPLES = 4096;
+/** Real logs overlap a little, by rounding and by jobs that were suspended. */
+const MOST_EXCESS = 0.05;
+
+/** Whether much of the recorded work cannot have run on so many slots. It samples, since sorting would slow every log. */
+export function isOverfull({count, submit, recordedStart, runtime, recordedTasks}: JobTable, slots: number): boolean {
+	const [first] = submit;
+	let last = first + 1;
+	for (let job = 0; job < count; job++) last = Math.max(last, recordedStart[job] + runtime[job] || 0);
+	const steps = new Float64Array(SAMPLES + 1);
+	const sampleAt = (time: number) => Math.ceil(((time - first) / (last - first)) * SAMPLES);
+	for (let job = 0; job < count; job++) {
+		if (!(recordedStart[job] >= 0)) continue;
+		steps[sampleAt(recordedStart[job])] += recordedTasks[job];
+		steps[sampleAt(recordedStart[job] + runtime[job])] -= recordedTasks[job];
+	}
+	let [used, work, excess] = [0, 0, 0];
+	for (const step of steps) {
+		used += step;
+		work += used;
+		excess += Math.max(used - slots, 0);
+	}
+	return excess > work * MOST_EXCESS || work > slots * SAMPLES;
 }
 
 /** The most that was ever in use at once, at each of some places. */

@@ -1,3 +1,4 @@
+import {hash} from 'node:crypto';
 import {Ledger} from '../accounting/ledger.js';
 import {forEachLine} from '../lines.js';
 import type {Input, Reading} from '../reader.js';
@@ -8,56 +9,69 @@ import {plainRequest} from './request.js';
 
 const noRun = {start: undefined, end: undefined, nodeList: undefined, allocatedTasks: undefined, neverStarted: false};
 
+/** What a record does to the jobs. */
+type Effect = () => void;
+
 class LsfParser {
 	private readonly ledger = new Ledger();
 	private readonly jobs = new OpenJobs(job => this.add(job));
 	private readonly requests = new Map<string, ReturnType<typeof plainRequest>>();
 	/** Jobs that start in the log but were submitted before it: the line of each one's start. */
 	private readonly strangers = new Map<string, number>();
+	/** By the hash of their text, since files overlap. They wait until all are read, since files come in any order. */
+	private readonly events = new Map<string, {order: number; apply: Effect}>();
 	private line = 0;
 
 	/** The records that bear on jobs. `JOB_FINISH2` is not one, as it repeats `JOB_FINISH`. */
-	private readonly readers: Readonly<Record<string, (fields: Fields, time: number) => void>> = {
-		JOB_FINISH: (fields, time) => {
-			const job = readFinish(fields, time, this.line);
-			const index = job.indices as number | undefined;
-			// `lsb.stream` has a job's events too. An element's name ends in its index.
-			const known = this.jobs.take(job.id, index);
-			this.strangers.delete(`${job.id} ${index}`);
-			const name = index ? job.name?.replace(/\[[^[\]]*\](%\d+)?$/, '') : job.name;
-			this.add({...job, name, limit: job.limit ?? known?.limit, throttle: known?.throttle});
+	private readonly readers: Readonly<Record<string, (fields: Fields, time: number, line: number) => Effect>> = {
+		JOB_FINISH: (fields, time, line) => {
+			const job = readFinish(fields, time, line);
+			return () => {
+				const index = job.indices as number | undefined;
+				// `lsb.stream` has a job's events too. An element's name ends in its index.
+				const known = this.jobs.take(job.id, index);
+				this.strangers.delete(`${job.id} ${index}`);
+				const name = index ? job.name?.replace(/\[[^[\]]*\](%\d+)?$/, '') : job.name;
+				this.add({...job, name, limit: job.limit ?? known?.limit, throttle: known?.throttle});
+			};
 		},
-		JOB_NEW: fields => this.jobs.open(readNew(fields, this.line)),
-		JOB_START: (fields, start) => {
+		JOB_NEW: (fields, _, line) => {
+			const job = readNew(fields, line);
+			return () => this.jobs.open(job);
+		},
+		JOB_START: (fields, start, line) => {
 			const {id, index, hosts, request} = readStart(fields);
-			const job = this.jobs.find(id, index);
-			if (!job) this.strangers.set(`${id} ${index}`, this.line);
-			else {
-				if (job.start !== undefined) this.requeue(job);
-				Object.assign(job, noRun, hosts, {start, state: 'RUN', request: request || job.request});
-			}
+			return () => {
+				const job = this.jobs.find(id, index);
+				if (!job) return void this.strangers.set(`${id} ${index}`, line);
+				this.requeue(job);
+				Object.assign(job, hosts, {start, state: 'RUN', request: request || job.request});
+			};
 		},
 		JOB_STATUS: (fields, time) => {
 			const {id, index, status, end = time, cause} = readStatus(fields);
-			const job = this.jobs.find(id, index) ?? (index ? undefined : this.jobs.whole(id));
-			if (!job) return;
-			if (status & Status.Pending) this.requeue(job);
-			// It is told again when the post-execution ends.
-			else if (status & (Status.Done | Status.Exited) && job.end === undefined)
-				Object.assign(job, {end, state: endingOf(status, cause), neverStarted: job.start === undefined});
+			return () => {
+				const job = this.jobs.find(id, index) ?? (index ? undefined : this.jobs.whole(id));
+				if (!job) return;
+				if (status & Status.Pending) this.requeue(job);
+				// It is told again when the post-execution ends.
+				else if (status & (Status.Done | Status.Exited) && job.end === undefined)
+					Object.assign(job, {end, state: endingOf(status, cause), neverStarted: job.start === undefined});
+			};
 		},
 		JOB_REQUEUE: fields => {
-			const job = this.jobs.find(fields.number(), fields.positive());
-			if (job) this.requeue(job);
+			const [id, index] = [fields.number(), fields.positive()];
+			return () => {
+				const job = this.jobs.find(id, index);
+				if (job) this.requeue(job);
+			};
 		},
 		JOB_SWITCH: fields => {
 			const [id, queue, index] = [fields.skip(1).number(), fields.kept(), fields.positive()];
-			const job = this.jobs.find(id, index) ?? this.jobs.whole(id);
-			if (job && queue) job.queue = queue;
-		},
-		JOB_CLEAN: fields => {
-			const job = this.jobs.take(fields.number(), fields.positive());
-			if (job) this.add(job);
+			return () => {
+				const job = this.jobs.find(id, index) ?? this.jobs.whole(id);
+				if (job && queue) job.queue = queue;
+			};
 		},
 	};
 
@@ -67,7 +81,12 @@ class LsfParser {
 		const type = fields.text();
 		if (!Object.hasOwn(this.readers, type)) return;
 		try {
-			this.readers[type](fields, fields.skip(1).number());
+			const time = fields.skip(1).number();
+			const apply = this.readers[type](fields, time, this.line);
+			// `lsb.acct` by itself has nothing to wait for.
+			if (type === 'JOB_FINISH' && this.events.size === 0) return void apply();
+			const key = hash('sha1', text.trim(), 'base64');
+			if (!this.events.has(key)) this.events.set(key, {order: type === 'JOB_NEW' ? time - 0.5 : time, apply});
 		} catch (error) {
 			if (!(error instanceof DamagedRecord)) throw error;
 			if (type === 'JOB_FINISH' || type === 'JOB_NEW') this.ledger.skip('damaged record', this.line);
@@ -76,6 +95,8 @@ class LsfParser {
 	}
 
 	finish(input: Input): Reading {
+		for (const {apply} of [...this.events.values()].sort((a, b) => a.order - b.order)) apply();
+		this.events.clear();
 		this.jobs.closeAll();
 		for (const line of this.strangers.values()) this.ledger.skip('submitted before the log begins', line);
 		return this.ledger.finish(input);

@@ -2,6 +2,7 @@ import {InputError} from '../../model/errors.js';
 import {Byte} from '../lines.js';
 
 const MAX_JOB_MB = 256;
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 
 enum Mark {
 	Quote = 34,
@@ -78,7 +79,8 @@ export class JobSplitter {
 		if (this.isAtLineStart && (byte === Mark.Open || isList)) {
 			this.depth = 1;
 			if (isList) this.openList();
-		} else this.isAtLineStart = byte === Byte.LF || byte === Byte.CR || (this.isAtLineStart && byte <= Byte.Space);
+		} else if (byte === Byte.LF || byte === Byte.CR) this.isAtLineStart = true;
+		else if (byte > Byte.Space && !BYTE_ORDER_MARK.includes(byte)) this.isAtLineStart = false;
 	}
 
 	private openList(): void {

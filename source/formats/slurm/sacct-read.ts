@@ -1,39 +1,51 @@
 import {InputError} from '../../model/errors.js';
 import {plural} from '../../model/units.js';
-import {Byte, wholeLines} from '../lines.js';
+import {Byte, lineBreak, wholeLines} from '../lines.js';
 import {peek} from '../open-input.js';
 import type {Chunks, Input, Reading} from '../reader.js';
 import {isFreeText} from './sacct-columns.js';
+import {Dumps} from './sacct-dumps.js';
 import {fitPieces} from './sacct-fit.js';
-import {parseHeader} from './sacct-header.js';
+import {bareRow} from './sacct-header.js';
 import {fitRow, type Layout, layoutOf, ruleLine, splitRow, withoutPadding} from './sacct-layout.js';
 import {RecordReader} from './sacct-records.js';
 
 /** A script pasted into a submit line makes a row of many lines, but not of more than this. */
 const MOST_LINES_IN_ROW = 1000;
 
+const SHORT_ROW_BYTES = 80;
 const TOP_BITS = 0x80808080 | 0;
 
-class Table {
+/** Reads one dump after another. */
+class Tables {
 	private readonly reader: RecordReader;
-	private line = 0;
+	private layout!: Layout;
+	/** The last line read, of the whole file. */
+	line = 0;
 	/** The lines so far of a row that a line break in a value has split. */
 	private broken?: {pieces: string[]; line: number; lines: number};
 	private readonly strays = {count: 0, first: 0};
 
-	constructor(
-		private readonly layout: Layout,
-		private readonly input: Input,
-	) {
-		const fields = layout.columns.map(({field}) => field);
+	constructor(private readonly input: Input) {
 		// Room that is never written costs nothing, and growing costs a copy.
-		const expectedJobs = Math.ceil(input.expectedBytes / (40 + 3 * fields.length));
-		this.reader = new RecordReader(fields, input, expectedJobs || undefined);
+		this.reader = new RecordReader([], input, Math.ceil(input.expectedBytes / SHORT_ROW_BYTES) || undefined);
+	}
+
+	async read(layout: Layout, head: string, chunks: Chunks): Promise<void> {
+		this.layout = layout;
+		this.reader.useColumns(layout.columns.map(({field}) => field));
+		const isTabbed = layout.delimiter === '\t' && head.includes('\t"');
+		if (/^[,;]$/.test(layout.delimiter) || isTabbed || /"jobid(?:raw)?"/i.test(head)) await this.readQuoted(chunks);
+		else {
+			const lastAbove = this.line + layout.linesAbove;
+			for await (const lines of wholeLines(chunks)) this.readLines(lines, lastAbove);
+		}
+		this.dropBroken();
 	}
 
 	/** Rows with one plain cell for each column, which are nearly all, are read where they lie. */
-	readLines(bytes: Buffer): void {
-		const {columns, delimiter, isClosed, linesAbove} = this.layout;
+	private readLines(bytes: Buffer, lastAbove: number): void {
+		const {columns, delimiter, isClosed} = this.layout;
 		const {cells} = this.reader;
 		const {from, to} = cells;
 		const mark = Buffer.from(delimiter);
@@ -63,7 +75,7 @@ class Table {
 			}
 			const end = at;
 			at += bytes[end] === Byte.CR && bytes[end + 1] === Byte.LF ? 2 : 1;
-			if (++this.line <= linesAbove) continue;
+			if (++this.line <= lastAbove) continue;
 			if (column === last) to[last] = end;
 			const isPlain = !this.broken && (isClosed ? column === last + 1 && to[last] + width === end : column === last);
 			if (!isPlain || this.reader.read(this.line) !== undefined) this.readOtherLine(bytes, start, end);
@@ -71,10 +83,13 @@ class Table {
 	}
 
 	/** A spreadsheet puts quotes round values that hold the delimiter. */
-	async readQuoted(chunks: Chunks): Promise<void> {
+	private async readQuoted(chunks: Chunks): Promise<void> {
 		const {parse, CsvError} = await import('csv-parse');
 		const {delimiter, linesAbove} = this.layout;
+		const before = this.line;
+		this.line += linesAbove;
 		const parser = parse({
+			bom: true,
 			delimiter,
 			record_delimiter: ['\r\n', '\n', '\r'],
 			from_line: linesAbove + 1,
@@ -82,7 +97,7 @@ class Table {
 			relax_column_count: true,
 			max_record_size: 2 ** 24,
 			on_record: (pieces: string[], {lines}) => {
-				this.line = lines;
+				this.line = before + lines;
 				this.readPieces(pieces);
 				return null;
 			},
@@ -100,7 +115,6 @@ class Table {
 	}
 
 	finish(): Reading {
-		this.dropBroken();
 		const reading = this.reader.ledger.finish(this.input);
 		const {count, first} = this.strays;
 		if (count === 0) return reading;
@@ -112,7 +126,7 @@ class Table {
 		const {spans, delimiter} = this.layout;
 		const text = bytes.toString('utf8', start, end);
 		if (!spans) this.readPieces(splitRow(text, delimiter));
-		else if (text.trim() !== '' && !ruleLine.test(text.trim()) && !parseHeader(text)) {
+		else if (text.trim() !== '' && !ruleLine.test(text.trim())) {
 			// sacct pads by bytes.
 			const cut = (at: number) => Math.min(start + at, end);
 			if (/\d/.test(text) && spans.every(([, to]) => cut(to) === end || bytes[cut(to)] === Byte.Space))
@@ -126,13 +140,12 @@ class Table {
 	}
 
 	private readPieces(pieces: string[]): void {
-		const {columns, delimiter} = this.layout;
+		const {columns} = this.layout;
 		const {broken, line} = this;
 		if (!broken && pieces.every(piece => piece.trim() === '')) return;
 		const cells = fitRow(pieces, this.layout);
 		if (cells || (pieces.length >= columns.length && !broken)) {
 			this.dropBroken();
-			if (parseHeader(pieces.join(delimiter || ' '))) return;
 			const plain = withoutPadding(pieces, columns);
 			if (cells || plain.length === columns.length) this.reader.readTexts(cells ?? plain, line);
 			else this.reader.ledger.skip('more fields than columns', line);
@@ -180,12 +193,23 @@ function isAt(bytes: Buffer, at: number, mark: Buffer): boolean {
 }
 
 export async function readSacct(input: Input): Promise<Reading> {
-	const [head, chunks] = await peek(input.chunks);
-	const layout = layoutOf(head.toString(), input.columns);
-	const table = new Table(layout, input);
-	const isTabbed = layout.delimiter === '\t' && head.includes('\t"');
-	const mayHaveQuotes = /^[,;]$/.test(layout.delimiter) || isTabbed || /"jobid(?:raw)?"/i.test(head.toString());
-	if (mayHaveQuotes) await table.readQuoted(chunks);
-	else for await (const lines of wholeLines(chunks)) table.readLines(lines);
-	return table.finish();
+	const tables = new Tables(input);
+	const dumps = new Dumps(input.chunks);
+	for (let isFirst = true; !dumps.isDone; isFirst = false) {
+		const [bytes, chunks] = await peek(dumps.next());
+		const head = bytes.toString();
+		let layout: Layout;
+		try {
+			layout = layoutOf(head, input.columns);
+		} catch (error) {
+			if (!(error instanceof InputError)) throw error;
+			const lines = head.split(lineBreak);
+			const isPreamble = isFirst && dumps.isAtHeader && !lines.some(line => bareRow.test(line));
+			if (!isPreamble) throw new InputError(error.problem, {line: error.place.line && tables.line + error.place.line});
+			tables.line += lines.length - 1;
+			continue;
+		}
+		await tables.read(layout, head, chunks);
+	}
+	return tables.finish();
 }

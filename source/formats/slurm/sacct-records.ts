@@ -1,3 +1,4 @@
+import {InputError} from '../../model/errors.js';
 import {Interner} from '../accounting/interner.js';
 import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
 import {Ledger} from '../accounting/ledger.js';
@@ -31,7 +32,7 @@ const MOST_KNOWN_NEEDS = 100_000;
 
 /** Reads rows of Slurm's accounting fields into a ledger. */
 export class RecordReader {
-	readonly cells: Cells;
+	cells: Cells;
 	readonly ledger: Ledger;
 	private readonly clock: ZoneClock;
 	/** Whether hosts' memory is known, so that a job can ask for all of it. */
@@ -40,6 +41,8 @@ export class RecordReader {
 	private needsCells = new Tuples(7);
 	private needs: Needs[] = [];
 	private firstCluster?: string;
+	private hasElements = false;
+	private hasRawIds = false;
 	private readonly words = new Interner(unlessBlank);
 	private readonly names = new Interner(text => text);
 	private readonly titles = new Interner(text => this.ledger.name(text));
@@ -71,6 +74,11 @@ export class RecordReader {
 		this.knowsMemory = input.cluster?.hosts?.some(({mem = 0}) => mem > 1) ?? false;
 	}
 
+	/** For the rows of another table. */
+	useColumns(fields: readonly (Field | undefined)[]): void {
+		this.cells = new Cells(fields, Field.Count);
+	}
+
 	/** Takes the row in `cells`. Returns why not, if it is no row of a job or a step. `known` goes over its cells. */
 	read(line: number, known?: Partial<JobRecord>): string | undefined {
 		const {cells, record} = this;
@@ -79,6 +87,12 @@ export class RecordReader {
 		const id = number >= 0 ? undefined : parseJobId(cells.text(idField));
 		if (id === 'step') return void this.ledger.step();
 		if (!id && !(number >= 0)) return 'job id not understood';
+		this.hasElements ||= id?.indices !== undefined;
+		this.hasRawIds ||= idField === Field.RawId;
+		if (this.hasElements && this.hasRawIds)
+			throw new InputError('one of the joined dumps has only JobIDRaw, so the elements of arrays cannot be matched', {
+				line,
+			});
 		record.line = line;
 		record.id = id ? id.id : number;
 		record.indices = id?.indices;
