@@ -1,5 +1,6 @@
 import type {Engine} from '../engine/engine.js';
 import type {Outcomes} from '../engine/outcomes.js';
+import {parseMoment} from '../model/clock.js';
 import {InputError} from '../model/errors.js';
 import {baseName, jobName} from '../model/job-ids.js';
 import {endings, profileOf} from '../model/jobs.js';
@@ -102,6 +103,22 @@ const wordsOfField = new Map<string | undefined, readonly string[]>([
 	['state', ['PEND', 'RUN', 'SUSPENDED', ...endings]],
 ]);
 
+const fieldOf = (node: Expression) =>
+	node.kind === 'name' ? node.name : node.kind === 'call' ? node.field : undefined;
+
+/** Text beside a field that is a time, as in `time > "day 2 09:00"`, is a time too. */
+function withTimes(node: Expression, engine: Engine, beside = ''): Expression {
+	if (node.kind === 'string' && ['time', 'submit', 'start', 'end'].includes(beside)) {
+		const value = parseMoment(node.value, engine.workload, engine.now);
+		if (value !== undefined) return {kind: 'number', value, text: node.value};
+		throw new InputError(`expected a time such as 2h or "day 2 09:00", not ${quoted(node.value)}`);
+	}
+	if (node.kind === 'unary') return {...node, operand: withTimes(node.operand, engine)};
+	if (node.kind !== 'binary') return node;
+	const {left, right} = node;
+	return {...node, left: withTimes(left, engine, fieldOf(right)), right: withTimes(right, engine, fieldOf(left))};
+}
+
 /** A mistyped reason or state would otherwise be a condition that never holds. */
 function checkWords(node: Expression): void {
 	if (node.kind === 'unary') checkWords(node.operand);
@@ -111,7 +128,7 @@ function checkWords(node: Expression): void {
 		[node.right, node.left],
 	]) {
 		checkWords(side);
-		const field = side.kind === 'name' ? side.name : side.kind === 'call' ? side.field : undefined;
+		const field = fieldOf(side);
 		const words = node.operator === '==' || node.operator === '!=' ? wordsOfField.get(field) : undefined;
 		const word = other.kind === 'name' ? other.name : other.kind === 'string' ? other.value : field;
 		if (!words || !word || word === field || words.includes(word)) continue;
@@ -145,7 +162,7 @@ export function compileCondition(text: string, engine: Engine): Condition {
 			);
 		},
 	};
-	const expression = parseExpression(text);
+	const expression = withTimes(parseExpression(text), engine);
 	checkWords(expression);
 	const {evaluate, unknownNames} = compileExpression(expression, scope);
 	if (unknownNames.length === 0) return {text, ...reads, evaluate};

@@ -1,14 +1,15 @@
 import {requireJobs} from '../analysis/find-job.js';
 import {Phase} from '../engine/state.js';
-import {parseMoment} from '../formats/moment.js';
-import {parseTime} from '../model/clock.js';
+import {parseMoment, parseTime} from '../model/clock.js';
 import {InputError} from '../model/errors.js';
 import type {JobRange} from '../model/events.js';
 import {didYouMean} from '../model/nearest.js';
 import {quoted} from '../model/text.js';
+import {unquoted} from './command-line.js';
 import type {Debugger} from './debugger.js';
 
-export function wholeNumber(text: string, what: string, fallback?: number): number {
+export function wholeNumber(typed: string, what: string, fallback?: number): number {
+	const text = unquoted(typed);
 	if (!text && fallback !== undefined) return fallback;
 	if (/^\d[\d,]{0,18}$/.test(text)) return Number(text.replaceAll(',', ''));
 	throw new InputError(`expected ${what}${text && `, not ${quoted(text)}`}`);
@@ -30,7 +31,7 @@ export function shareOf({timeline}: Debugger, text: string): number {
 }
 
 export function jobsOf({engine}: Debugger, text: string): JobRange[] {
-	return text.split(/\s+/).flatMap(spelling => requireJobs(engine.state.jobs, spelling));
+	return text.split(/\s+/).flatMap(spelling => requireJobs(engine.state.jobs, unquoted(spelling)));
 }
 
 /** Of several, the first that pends; else the first. */

@@ -8,9 +8,15 @@ import type {Debugger} from './debugger.js';
 
 const COMPLETIONS = 40;
 
+/** Without its quotes, if it is all in quotes, as a shell would have it. Quotes inside a condition or a value stay. */
+export function unquoted(text: string): string {
+	const quotedWord = /"([^"]*)"|'([^']*)'/g;
+	return text.replace(quotedWord, '').trim() ? text : text.replace(quotedWord, '$1$2').trim();
+}
+
 export function firstWord(text: string): [word: string, rest: string] {
 	const [, word, rest] = /^(\S*)\s*([\s\S]*)$/.exec(text.trim()) as RegExpExecArray;
-	return [word, rest];
+	return [unquoted(word), unquoted(rest)];
 }
 
 /** The one of `names` that a word is, or is the only prefix of. `what` names them in a message. */
@@ -39,7 +45,7 @@ export function resolveLine(commands: readonly Command[], line: string): {comman
 	const [word, rest] = firstWord(line);
 	const family = familyOf(commands, word);
 	const [head, isFamily] = family[0].name.split(' ');
-	if (!isFamily) return {command: family[0], rest};
+	if (!isFamily) return {command: family[0], rest: family[0].keepsQuotes ? line.replace(/^\s*\S*\s*/, '') : rest};
 	const [second, others] = firstWord(rest);
 	const name = `${head} ${resolveWord(second, wordsAt(family, 1), `a kind of ${head}`)}`;
 	return {command: family.find(command => command.name === name) as Command, rest: others};

@@ -23,6 +23,8 @@ export interface Command {
 	readonly group: 'Move' | 'Stop' | 'Look' | 'What if' | 'Keep';
 	/** Whether an empty line does it again. */
 	readonly repeats?: boolean;
+	/** Whether an argument that is all in quotes is a string, so that they are not taken off. */
+	readonly keepsQuotes?: boolean;
 	/** `rest` is the line after its name. */
 	// biome-ignore lint/suspicious/noConfusingVoidType: a quick command is a plain function, a long one a generator
 	run(debug: Debugger, rest: string): Work | void;

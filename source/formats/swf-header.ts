@@ -1,58 +1,82 @@
+import {EARLIEST_UNIX_TIME} from '../model/clock.js';
 import {InputError} from '../model/errors.js';
 import {MAX_HOSTS} from '../model/hostlist.js';
 import {MAX_TASKS} from '../model/job-builder.js';
+import type {JobTable} from '../model/jobs.js';
 import type {HostGroup} from '../model/site.js';
 import {quoted} from '../model/text.js';
 import {formatCount, MAX_SECONDS, plural} from '../model/units.js';
-import type {Calendar} from '../model/workload.js';
+import type {Calendar, Workload} from '../model/workload.js';
+import {isOverfull, peakSlots} from './accounting/peaks.js';
 import {poolHosts} from './pool.js';
-import {EARLIEST_UNIX_TIME, isTimeZone} from './time-zone.js';
+import {isTimeZone} from './time-zone.js';
 
-const largest = {maxprocs: MAX_TASKS, maxnodes: MAX_HOSTS, unixstarttime: MAX_SECONDS};
+const largest = {MaxProcs: MAX_TASKS, MaxNodes: MAX_HOSTS, UnixStartTime: MAX_SECONDS};
+const keys = ['MaxProcs', 'MaxNodes', 'UnixStartTime', 'TimeZoneString'] as const;
 
 /** What an SWF log's comments say about its machine and its clock. */
 export class SwfHeader {
 	readonly notes: string[] = [];
-	private readonly numbers: {[Key in keyof typeof largest]?: number} = {};
-	private timeZone = 'UTC';
+	/** Where the header of a second log begins. */
+	secondLine?: number;
+	private readonly stated: {[Key in (typeof keys)[number]]?: {value: string; line: number}} = {};
 
-	readComment(comment: string, line: number): void {
-		const [, name, value] = /^;+\s*(MaxProcs|MaxNodes|UnixStartTime|TimeZoneString)\s*:\s*(\S+)/i.exec(comment) ?? [];
-		if (!name) return;
-		const key = name.toLowerCase() as keyof typeof largest | 'timezonestring';
-		if (key === 'timezonestring') {
-			this.timeZone = value;
-			return;
-		}
-		const number = Math.trunc(Number(value.replace(/,(?=\d{3}\b)/g, '')));
-		if (Number.isNaN(number)) throw new InputError(`${name} must be a number, not ${quoted(value)}`, {line});
-		if (number > largest[key]) throw new InputError(`${name} is above the limit, ${formatCount(largest[key])}`, {line});
-		if (number > 0) this.numbers[key] = number;
+	readComment(comment: string, line: number, isAfterJobs: boolean): void {
+		const [, name = '', value] = /^;+\s*(\w+)\s*:\s*(\S+)/.exec(comment) ?? [];
+		const key = keys.find(known => known.toLowerCase() === name.toLowerCase());
+		if (!key) return;
+		if (isAfterJobs) this.secondLine ??= line;
+		const earlier = this.stated[key]?.value ?? value;
+		if (isAfterJobs && earlier !== value && (key === 'MaxProcs' || key === 'UnixStartTime'))
+			throw new InputError(`a second log is joined on here, with another ${key}: replay each by itself`, {line});
+		this.stated[key] = {value, line};
 	}
 
-	/** `MaxProcs` slots on `MaxNodes` hosts, of which the first take the remainder. */
-	hosts(widestJob: number): HostGroup[] {
-		const {maxprocs, maxnodes = 1} = this.numbers;
-		const slots = maxprocs ?? Math.max(widestJob, maxnodes);
-		if (maxprocs === undefined) {
-			const source = slots > widestJob ? 'MaxNodes' : 'its widest job';
-			this.notes.push(`The log has no MaxProcs, so the machine is ${plural(slots, 'slot')}, from ${source}.`);
+	/** The machine; and where the record cannot have run on the one that is stated, another for the record. */
+	machine(jobs: JobTable): {hosts: HostGroup[]} & Pick<Workload, 'recordedMachine'> {
+		const stated = this.number('MaxProcs');
+		const nodes = this.number('MaxNodes') ?? 1;
+		const slots = stated ?? Math.max(peakSlots(jobs), nodes);
+		if (stated === undefined) {
+			const source = slots > nodes || nodes === 1 ? 'the most seen in use or asked for' : 'from MaxNodes';
+			this.notes.push(`The log has no MaxProcs, so the machine is ${plural(slots, 'slot')}, ${source}.`);
 		}
-		const count = Math.min(maxnodes, slots);
-		if (count < maxnodes) this.notes.push('MaxNodes is above MaxProcs, so the machine has one host for each slot.');
-		if (count === 1) return poolHosts(slots);
-		const padded = (number: number) => String(number).padStart(String(count).length, '0');
-		const group = (first: number, last: number, each: number) =>
-			first > last ? [] : [{name: `node[${padded(first)}-${padded(last)}]`, slots: each}];
-		const each = Math.floor(slots / count);
-		return [...group(1, slots % count, each + 1), ...group((slots % count) + 1, count, each)];
+		if (slots < nodes) this.notes.push('MaxNodes is above MaxProcs, so the machine has one host for each slot.');
+		const hosts = evenHosts(slots, nodes);
+		if (stated === undefined || !isOverfull(jobs, stated)) return {hosts};
+		const peak = peakSlots(jobs);
+		const note = `The record does not fit in MaxProcs, ${formatCount(stated)}, so it is shown on ${plural(peak, 'slot')}, the most seen in use. A simulation has MaxProcs.`;
+		return {hosts, recordedMachine: {stated: hosts, hosts: evenHosts(peak, nodes), note}};
 	}
 
 	calendar(firstSubmit: number): Calendar | undefined {
-		const epoch = firstSubmit >= EARLIEST_UNIX_TIME ? 0 : this.numbers.unixstarttime;
+		const epoch = firstSubmit >= EARLIEST_UNIX_TIME ? 0 : this.number('UnixStartTime');
 		if (epoch === undefined) return undefined;
-		if (isTimeZone(this.timeZone)) return {epoch, timeZone: this.timeZone};
-		this.notes.push(`The time zone ${quoted(this.timeZone)} is unknown, so dates are in UTC.`);
+		const timeZone = this.stated.TimeZoneString?.value ?? 'UTC';
+		if (isTimeZone(timeZone)) return {epoch, timeZone};
+		this.notes.push(`The time zone ${quoted(timeZone)} is unknown, so dates are in UTC.`);
 		return {epoch, timeZone: 'UTC'};
 	}
+
+	/** Of these only `MaxProcs` changes a result, so only it can refuse a log. */
+	private number(key: keyof typeof largest): number | undefined {
+		const {value = '0', line} = this.stated[key] ?? {};
+		const number = Math.trunc(Number(value.replace(/,(?=\d{3}\b)/g, '')));
+		if (number <= largest[key]) return number > 0 ? number : undefined;
+		const problem = `${key} must be ${number ? `at most ${formatCount(largest[key])}` : 'a number'}, not ${quoted(value)}`;
+		if (key === 'MaxProcs') throw new InputError(problem, {line});
+		this.notes.push(`Passed over line ${line}: ${problem}.`);
+		return undefined;
+	}
+}
+
+/** The first hosts take the remainder. */
+function evenHosts(slots: number, nodes: number): HostGroup[] {
+	const count = Math.min(nodes, slots);
+	if (count === 1) return poolHosts(slots);
+	const padded = (number: number) => String(number).padStart(String(count).length, '0');
+	const group = (first: number, last: number, each: number) =>
+		first > last ? [] : [{name: `node[${padded(first)}-${padded(last)}]`, slots: each}];
+	const each = Math.floor(slots / count);
+	return [...group(1, slots % count, each + 1), ...group((slots % count) + 1, count, each)];
 }

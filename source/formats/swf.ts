@@ -44,8 +44,23 @@ enum Field {
 	Count = 18,
 }
 
+const usedFields = [
+	Field.Id,
+	Field.Submit,
+	Field.Wait,
+	Field.Runtime,
+	Field.Allocated,
+	Field.Requested,
+	Field.Limit,
+	Field.Status,
+	Field.User,
+	Field.Group,
+	Field.Queue,
+];
+
 const FAILED = endings.indexOf('FAILED');
 const CANCELLED = endings.indexOf('CANCELLED');
+const isPartial = (status: number) => status >= 2 && status <= 4;
 /** Few rows are shorter. Room that is never written costs nothing, and growing costs a copy. */
 const SHORT_ROW_BYTES = 48;
 
@@ -94,8 +109,14 @@ class SwfParser {
 	private readonly builder: JobBuilder;
 	private readonly row = new Float64Array(Field.Count);
 	private readonly profiles = new Map<number | string, number>();
+	/** Rows of one stretch of a job that was checkpointed or swapped out. */
+	private readonly partialRows = new Set<number>();
 	private line = 1;
-	private widest = 0;
+	private highestId = -1;
+	/** The row of each id, kept only once ids stop rising. */
+	private rowsById?: Map<number, number>;
+	private copies = 0;
+	private parts = 0;
 	private withStart = 0;
 	private noSubmit = 0;
 	private noRuntime = 0;
@@ -122,13 +143,15 @@ class SwfParser {
 			'no submit time': this.noSubmit,
 			'no run time': this.noRuntime,
 			'no size': this.noSize,
+			'duplicate record': this.copies,
+			'part of a job that has a row of its own': this.parts,
 		});
 		if (this.builder.count === 0) {
 			const causes = Object.entries(skipped).map(([cause, count]) => `${formatCount(count)} with ${cause}`);
 			throw new InputError(`no jobs to replay${causes.length > 0 ? `: skipped ${causes.join(', ')}` : ''}`);
 		}
 		const jobs = this.builder.finish();
-		const hosts = cluster?.hosts ?? header.hosts(this.widest);
+		const {hosts, ...forRecord} = cluster?.hosts ? {hosts: cluster.hosts} : header.machine(jobs);
 		return {
 			site: {
 				policy: this.withStart * 2 > jobs.count ? 'recorded' : 'easy',
@@ -138,6 +161,7 @@ class SwfParser {
 				queues: [],
 			},
 			jobs,
+			...forRecord,
 			changes: [],
 			calendar: header.calendar(jobs.submit[0]),
 			skipped,
@@ -148,10 +172,11 @@ class SwfParser {
 
 	/** A comment, a blank, an unusual row or a bad one. Returns whether it was a row. */
 	private readOtherLine(text: string): boolean {
-		if (text.startsWith(';')) this.header.readComment(text, this.line);
+		if (text.startsWith(';')) this.header.readComment(text, this.line, this.builder.count > 0);
 		const words = text.replace(/[;#].*/s, '').match(/\S+/g);
 		if (!words) return false;
 		for (const [field, word] of words.slice(0, Field.Count).entries()) {
+			if (!usedFields.includes(field)) continue;
 			if (!/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(word)) this.refuse(field, `a number, not ${quoted(word)}`);
 			this.row[field] = Math.trunc(Number(word)) || 0;
 		}
@@ -180,20 +205,46 @@ class SwfParser {
 			this.noSize += submit >= 0 && runtime >= 0 ? 1 : 0;
 			return;
 		}
+		if (row[Field.Id] > this.highestId && !this.rowsById) this.highestId = row[Field.Id];
+		else if (row[Field.Id] >= 0 && this.isToldAlready(tasks)) return;
 		const limit = this.atMost(Field.Limit, MAX_SECONDS);
 		// Sums, not branches: a branch first taken late in a log throws the compiled code away.
 		this.noLimit += limit <= 0 ? 1 : 0;
 		this.lowLimit += limit > 0 && limit < runtime ? 1 : 0;
-		this.widest = Math.max(this.widest, tasks);
 		const id = row[Field.Id] >= 0 ? this.atMost(Field.Id, 999_999_999_999_999) : builder.id(String(row[Field.Id]));
 		const job = builder.add(id, this.profile(), submit, runtime, Math.max(limit, runtime, 1), tasks, tasks);
 		const {columns} = builder;
 		const wait = this.atMost(Field.Wait, MAX_SECONDS);
 		const status = row[Field.Status];
+		if (isPartial(status)) this.partialRows.add(job);
 		this.withStart += wait >= 0 ? 1 : 0;
 		columns.recordedStart[job] = wait >= 0 ? submit + wait : Number.NaN;
 		columns.recordedTasks[job] = allocated > 0 ? allocated : tasks;
 		columns.ending[job] = status === 0 ? FAILED : status === 5 ? CANCELLED : 0;
+	}
+
+	/** Whether the row is of a job that an earlier row gave. Another job may have its id, but not from another log. */
+	private isToldAlready(tasks: number): boolean {
+		const {row, builder} = this;
+		const {id, submit, runtime, minTasks} = builder.columns;
+		this.rowsById ??= new Map(Array.from({length: builder.count}, (_, job) => [id[job], job]));
+		const job = this.rowsById.get(row[Field.Id]);
+		if (job !== undefined) {
+			const isPart = isPartial(row[Field.Status]);
+			const isCopy =
+				submit[job] === row[Field.Submit] && runtime[job] === row[Field.Runtime] && minTasks[job] === tasks;
+			if (isPart ? !this.partialRows.has(job) : isCopy) {
+				this[isPart ? 'parts' : 'copies']++;
+				return true;
+			}
+			const line = this.header.secondLine;
+			if (line)
+				throw new InputError(`a second log is joined on here, with another job ${id[job]}: replay each by itself`, {
+					line,
+				});
+		}
+		this.rowsById.set(row[Field.Id], builder.count);
+		return false;
 	}
 
 	private profile(): number {

@@ -1,6 +1,3 @@
-/** No log waits 15 years for its first job, so a later first submit is a Unix time. */
-export const EARLIEST_UNIX_TIME = 5e8;
-
 /** Zones of well-known logs. Asking Intl takes longer than reading such a log. */
 const commonZones =
 	/^(UTC|GMT|US\/(Pacific|Mountain|Central|Eastern|Hawaii)|America\/(Los_Angeles|Denver|Chicago|New_York|Toronto)|Europe\/(London|Paris|Amsterdam|Berlin|Luxembourg|Zurich|Stockholm|Prague|Warsaw|Rome|Madrid)|Asia\/(Jerusalem|Shanghai|Tokyo))$/;

@@ -1,5 +1,5 @@
 import {DAY, MAX_SECONDS, typedDuration} from './units.js';
-import type {Calendar} from './workload.js';
+import type {Calendar, Workload} from './workload.js';
 import {parseOffset, zoneNamed} from './zone.js';
 
 /** The reading of a wall clock, as seconds from a midnight. */
@@ -83,4 +83,17 @@ export function parseTime(text: string, calendar?: Calendar, now = 0): number | 
 	if (!calendar || midnight.toJSON()?.slice(0, 10) !== date[1]) return undefined;
 	const wall = midnight.getTime() / 1000 + secondsOfDay(date.slice(2));
 	return date[5] ? wall - parseOffset(date[5]) - calendar.epoch : fromWall(wall, calendar);
+}
+
+/** No log waits 15 years for its first job, so a later first submit is a Unix time. */
+export const EARLIEST_UNIX_TIME = 5e8;
+
+export type Timed = Pick<Workload, 'calendar' | 'jobs'>;
+
+/** `parseTime` for a workload. A log in Unix time did not begin in 1970, so `2h` and `day 2` count from its first job. */
+export function parseMoment(text: string, {calendar, jobs}: Timed, now = jobs.submit[0]): number | undefined {
+	const [first] = jobs.submit;
+	const time = parseTime(text, calendar, now);
+	if (time === undefined || time >= EARLIEST_UNIX_TIME || !calendar || !(first >= EARLIEST_UNIX_TIME)) return time;
+	return first + (parseTime(text, {...calendar, epoch: calendar.epoch + first}) as number);
 }

@@ -105,5 +105,10 @@ export function fitToPolicy(workload: Workload): Workload {
 			file: workload.name,
 		});
 	}
-	return starts === jobs.count ? workload : keeping(workload, job => isOnRecord(jobs, job), 'no recorded start');
+	const {recordedMachine: machine, notes} = workload;
+	const placed =
+		machine?.stated === site.hosts
+			? {...workload, site: {...site, hosts: machine.hosts}, notes: [...notes, machine.note]}
+			: workload;
+	return starts === jobs.count ? placed : keeping(placed, job => isOnRecord(jobs, job), 'no recorded start');
 }

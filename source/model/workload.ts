@@ -30,6 +30,8 @@ export interface Workload {
 	readonly window?: {readonly from: number; readonly to: number};
 	/** Whether the hosts are only those that the log shows, at the most that it shows of each. */
 	readonly isClusterInferred?: boolean;
+	/** For a log whose record does not fit on the hosts that it states: those on which it is shown. */
+	readonly recordedMachine?: {readonly stated: Site['hosts']; readonly hosts: Site['hosts']; readonly note: string};
 	readonly live?: Live;
 	readonly calendar?: Calendar;
 	/** Jobs of the file that are not replayed, counted by cause. */

@@ -2,6 +2,7 @@ import {readFileSync} from 'node:fs';
 import {gzipSync} from 'node:zlib';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {loadWorkload} from '../../source/formats/load.js';
 import {readWorkload} from '../../source/formats/read.js';
 import {swf} from '../../source/formats/swf.js';
 import {endings, profileOf} from '../../source/model/jobs.js';
@@ -43,10 +44,12 @@ test('rows are sorted, filled in and counted', async () => {
 });
 
 test.each([
-	['', [{name: 'pool', slots: 6}], /6 slots, from its widest job/],
+	['', [{name: 'pool', slots: 6}], /6 slots, the most seen/],
 	['; MaxNodes: 8\n', [{name: 'node[1-8]', slots: 1}], /8 slots, from MaxNodes/],
 	['; MaxProcs: 4\n', [{name: 'pool', slots: 4}], /^$/],
 	['; MaxProcs: 4\n; UnixStartTime: 9\n; TimeZoneString: Mars/Base\n', [{name: 'pool', slots: 4}], /Mars.*UTC/],
+	['; MaxProcs: 4\n; UnixStartTime: Thu May 25\n', [{name: 'pool', slots: 4}], /line 2: UnixStartTime/],
+	['; MaxProcs: 4\n; MaxNodes: unknown\n', [{name: 'pool', slots: 4}], /line 2: MaxNodes/],
 ])('the header %j gives a machine, and says what was inferred', async (header, hosts, note) => {
 	const {site, notes} = await read(header + row(1, 6));
 	expect(site.hosts).toEqual(hosts);
@@ -64,6 +67,30 @@ test.each([
 	['as UTF-16', text => Buffer.from(`\ufeff${text}`, 'utf16le')],
 	['without a last newline', text => text.trimEnd()],
 ])('a log saved %s is the same log', async (_, save) => expect(await read(save(untidy))).toEqual(await read(untidy)));
+
+const ran = (id, wait, runtime, status = 1) =>
+	`${id} 0 ${wait} ${runtime} 4 -1 -1 4 99 -1 ${status} 1 1 -1 1 -1 -1 -1\n`;
+
+test('the record is shown on a machine that holds it, and a simulation keeps one that is stated', async () => {
+	const slotsOf = async (header, spec) =>
+		(await loadWorkload({path: write('log.swf', header + ran(1, 0, 10) + ran(2, 5, 10) + ran(3, 10, 10)), ...spec}))
+			.site.hosts[0].slots;
+	expect(await slotsOf('')).toBe(8);
+	expect(await slotsOf('; MaxProcs: 4\n')).toBe(8);
+	expect(await slotsOf('; MaxProcs: 4\n', {policy: 'easy'})).toBe(4);
+	expect(await slotsOf('; MaxProcs: many\n', {slots: 9})).toBe(9);
+});
+
+test('a job is counted once, though pieces of the log overlap or it ran in parts', async () => {
+	const piece = (...rows) => `; MaxProcs: 8\n${rows.join('')}`;
+	const parts = ran(2, 0, 4, 2) + ran(2, 9, 6, 3);
+	const {jobs, skipped} = await read(piece(ran(2, 0, 10), parts, ran(3, 0, 5)) + piece(ran(1, 0, 7), ran(2, 0, 10)));
+	expect([...jobs.runtime]).toEqual([10, 5, 7]);
+	expect(Object.values(skipped)).toEqual([1, 2]);
+});
+
+test('a field that is not used may hold anything', async () =>
+	expect(await read('1 0 -1 10 1 0,5 NA -1 10 4G 1 1 1 a.out 1 batch - -\n')).toEqual(await read(row(1))));
 
 test('neither rows nor line numbers depend on where chunks end', async () => {
 	const whole = await readInPieces(untidy, 1e6);
@@ -97,6 +124,9 @@ test.each([
 	[':1: field 5 (allocated processors) must be at most 2,147,483,647', row(1, 2 ** 32)],
 	[':2: expected 18 fields, found 3', `${row(1)}2 0 -1`],
 	[':1: MaxProcs must be a number, not "many"', `; MaxProcs: many\n${row(1)}`],
+	[':3: a second log is joined on here, with another MaxProcs', `; MaxProcs: 4\n${row(1)}; MaxProcs: 8\n${row(2)}`],
+	[':3: a second log is joined on here, with another UnixStartTime', `;UnixStartTime: 4\n${row(1)};UnixStartTime: 8\n`],
+	[':3: a second log is joined on here, with another job 1', `; MaxProcs: 4\n${row(1)}; MaxProcs: 4\n${row(1, 2)}`],
 	[': no jobs to replay: skipped 1 with no size', row(1, 0)],
 	[': the file is empty', '\n'],
 	[':1: not a known format', 'Dear all,'],

@@ -35,6 +35,7 @@ export const print: Command = {
 	summary: 'The value of an expression, such as job(4).wait',
 	examples: ['print job(212).wait', 'print pending + running'],
 	group: 'Look',
+	keepsQuotes: true,
 	run: (debug, rest) => debug.console.print(String(evaluate(debug, rest) ?? 'not set')),
 };
 

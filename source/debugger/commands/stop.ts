@@ -5,7 +5,7 @@ import {nothing, wholeNumber} from '../arguments.js';
 import type {Breakpoint} from '../breakpoints/breakpoints.js';
 import {breakKinds} from '../breakpoints/kinds.js';
 import type {Command} from '../command.js';
-import {firstWord, resolveWord} from '../command-line.js';
+import {firstWord, resolveWord, unquoted} from '../command-line.js';
 import type {Debugger} from '../debugger.js';
 
 /** Those with these numbers; with none, all. */
@@ -38,7 +38,7 @@ function compileBreak(debug: Debugger, line: string) {
 		'something to break on',
 	);
 	const trigger = breakKinds.find(kind => kind.name === name)?.trigger(debug, argument);
-	const condition = test === undefined ? undefined : compileCondition(test, debug.engine);
+	const condition = test === undefined ? undefined : compileCondition(unquoted(test), debug.engine);
 	if (condition?.readsJob && name === 'round')
 		throw new InputError('a round has no job: name one, as in job(4).wait, or use break pend');
 	const text = ['break', name, argument, condition && `if ${test}`].filter(Boolean).join(' ');
