@@ -45,7 +45,7 @@ export class SwfHeader {
 		const hosts = evenHosts(slots, nodes);
 		if (stated === undefined || !isOverfull(jobs, stated)) return {hosts};
 		const peak = peakSlots(jobs);
-		const note = `The record does not fit in MaxProcs, ${formatCount(stated)}, so it is shown on ${plural(peak, 'slot')}, the most seen in use. A simulation has MaxProcs.`;
+		const note = `The record does not fit in MaxProcs, ${formatCount(stated)}, so it is shown on ${plural(peak, 'slot')}, the most seen in use. With --policy, it is simulated on MaxProcs.`;
 		return {hosts, recordedMachine: {stated: hosts, hosts: evenHosts(peak, nodes), note}};
 	}
 

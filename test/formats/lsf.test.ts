@@ -71,6 +71,12 @@ test('pieces of lsb.events may come in any order, and overlap', async () => {
 	}
 });
 
+test('a job that starts and ends in the second in which the file is switched has ended', async () => {
+	const lines = events.replaceAll('1736154105', '1736154005').split(/(?<=\n)/);
+	const [older, newer] = [lines[3] + lines[4], lines[15] + lines[16]];
+	expect(rowsOf(await load(newer + older))).toEqual(['1 ada normal 5 5 TIMEOUT']);
+});
+
 test('a record that is cut off is counted, with its line', async () => {
 	const {skipped, notes} = await load(acct + acct.slice(0, 120));
 	expect(skipped['damaged record']).toBe(1);

@@ -19,7 +19,9 @@ class LsfParser {
 	/** Jobs that start in the log but were submitted before it: the line of each one's start. */
 	private readonly strangers = new Map<string, number>();
 	/** By the hash of their text, since files overlap. They wait until all are read, since files come in any order. */
-	private readonly events = new Map<string, {order: number; apply: Effect}>();
+	private readonly events = new Map<string, {time: number; after: number; apply: Effect}>();
+	/** The last event's second, and the one before it. Of files that share a second, the one that leads up to it is first. */
+	private clock = {time: 0, after: 0};
 	private line = 0;
 
 	/** The records that bear on jobs. `JOB_FINISH2` is not one, as it repeats `JOB_FINISH`. */
@@ -86,7 +88,11 @@ class LsfParser {
 			// `lsb.acct` by itself has nothing to wait for.
 			if (type === 'JOB_FINISH' && this.events.size === 0) return void apply();
 			const key = hash('sha1', text.trim(), 'base64');
-			if (!this.events.has(key)) this.events.set(key, {order: type === 'JOB_NEW' ? time - 0.5 : time, apply});
+			if (time !== this.clock.time) this.clock = {time, after: this.clock.time < time ? this.clock.time : 0};
+			const after = type === 'JOB_NEW' ? time : this.clock.after;
+			if ((this.events.get(key)?.after ?? -1) >= after) return;
+			this.events.delete(key);
+			this.events.set(key, {time, after, apply});
 		} catch (error) {
 			if (!(error instanceof DamagedRecord)) throw error;
 			if (type === 'JOB_FINISH' || type === 'JOB_NEW') this.ledger.skip('damaged record', this.line);
@@ -95,7 +101,7 @@ class LsfParser {
 	}
 
 	finish(input: Input): Reading {
-		for (const {apply} of [...this.events.values()].sort((a, b) => a.order - b.order)) apply();
+		for (const {apply} of [...this.events.values()].sort((a, b) => a.time - b.time || b.after - a.after)) apply();
 		this.events.clear();
 		this.jobs.closeAll();
 		for (const line of this.strangers.values()) this.ledger.skip('submitted before the log begins', line);
