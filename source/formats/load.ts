@@ -1,11 +1,15 @@
 import {InputError} from '../model/errors.js';
+import {comparePositions} from '../model/events.js';
 import {asChosen, fitToPolicy} from '../model/record.js';
+import type {Site} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
-import type {ClusterFiles} from './cluster/files.js';
+import type {ClusterText} from './cluster/entry.js';
+import type {ClusterFiles} from './cluster/sources.js';
 import {withRealHosts} from './inferred.js';
 import type {Progress} from './open-input.js';
+import {overfills} from './overfill.js';
 import {type Overrides, override} from './override.js';
-import {poolHosts} from './pool.js';
+import {poolHosts, slotsOf} from './pool.js';
 import {readWorkload} from './read.js';
 import {withWindow} from './window.js';
 import {changesJobs, takeWorkloadSettings, type WorkloadSettings, withChangedJobs} from './workload-settings.js';
@@ -25,12 +29,18 @@ export interface InputSpec extends Overrides, WorkloadSettings {
 export interface ReadInput {
 	readonly spec: InputSpec;
 	readonly files: ClusterFiles;
+	/** Of `spec.clusters`, since a pipe cannot be read again for a stand-in. */
+	readonly texts?: readonly ClusterText[];
 	/** As its reader gave it. */
 	readonly workload: Workload;
 }
 
-async function readClusters({clusters = [], timeZone}: InputSpec): Promise<ClusterFiles> {
-	return clusters.length > 0 ? (await import('./cluster/files.js')).readClusterFiles(clusters, timeZone) : {};
+async function readClusters(spec: InputSpec, known?: ReadInput['texts']): Promise<Pick<ReadInput, 'files' | 'texts'>> {
+	const {clusters = [], standIns = [], timeZone} = assigned(spec);
+	if (clusters.length + standIns.length === 0) return {files: {}};
+	const {clusterFilesOf, readClusterTexts} = await import('./cluster/sources.js');
+	const texts = known ?? (await readClusterTexts(clusters));
+	return {texts, files: await clusterFilesOf(texts, await readClusterTexts(standIns), timeZone)};
 }
 
 /** A pool takes the place of the hosts. The rest of what the files say still holds. */
@@ -61,7 +71,7 @@ async function onCluster(
 }
 
 export async function readInput(spec: InputSpec, onProgress?: (progress: Progress) => void): Promise<ReadInput> {
-	const files = await readClusters(spec);
+	const {files, texts} = await readClusters(spec);
 	const {slurm, settings} = withPool(files, assigned(spec));
 	const {path, format, columns, timeZone} = spec;
 	if (path === undefined && (format ?? columns) !== undefined)
@@ -71,30 +81,63 @@ export async function readInput(spec: InputSpec, onProgress?: (progress: Progres
 		path === undefined
 			? (await import('./demo.js')).demoWorkload()
 			: await readWorkload(path, {format, columns, timeZone, cluster, onProgress});
-	return {spec, files, workload};
+	return {spec, files, texts, workload};
 }
 
 /** The same input with these cluster files in place of its own. */
 export async function withClusters(input: ReadInput, paths: readonly string[]): Promise<ReadInput> {
 	if (paths.length === 0) return input;
 	const spec = {...input.spec, slots: undefined, clusters: paths};
-	return {...input, spec, files: await readClusters(spec)};
+	return {...input, spec, ...(await readClusters(spec))};
+}
+
+const assigns = (key: string) => (assignment: string) => assignment.trim().split(/[\s.=]/)[0] === key;
+
+/** The input as if `--set` had also been given each of these. Hosts that a stand-in brings take the place of a pool. */
+export async function withSettings(input: ReadInput, assignments: readonly string[]): Promise<ReadInput> {
+	const {settings = []} = input.spec;
+	const spec = {...input.spec, settings: [...settings, ...assignments]};
+	if (!assignments.some(assigns('cluster'))) return {...input, spec};
+	const {files} = await readClusters(spec, input.texts);
+	const hostsIn = ({slurm, settings}: ClusterFiles) => JSON.stringify(slurm?.site.hosts ?? settings?.hosts);
+	if (hostsIn(files) === hostsIn(input.files)) return {...input, files, spec};
+	const unpooled = [...settings.filter(text => !assigns('slots')(text)), ...assignments];
+	return {...input, files, spec: {...spec, slots: undefined, settings: unpooled}};
 }
 
 /** Where it would only follow its log, and no policy is asked for: the input under `site` if it has one, else `easy`. */
 export function asSimulation(input: ReadInput): ReadInput {
 	const {spec, files, workload} = input;
-	const site = {...asChosen(workload).site, ...files.slurm?.site, ...files.settings};
-	const follows = (files.settings?.policy ?? asChosen(workload).site.policy) === 'recorded';
-	if (spec.policy || !follows) return input;
-	return {...input, spec: {...spec, policy: site.scheduler ? 'site' : 'easy'}};
+	const {site, opensAt, interventions = []} = asChosen(workload);
+	const past = interventions.filter(made => opensAt && !spec.fromStart && comparePositions(made, opensAt) < 0);
+	const own: Site = Object.assign({}, site, ...past.map(({change}) => 'settings' in change && change.settings));
+	if (spec.policy || (files.settings?.policy ?? own.policy) !== 'recorded') return input;
+	const {scheduler} = {...own, ...files.slurm?.site, ...files.settings};
+	return {...input, spec: {...spec, policy: scheduler || spec.settings?.some(assigns('scheduler')) ? 'site' : 'easy'}};
+}
+
+/**
+ * What is asked for that a log's own starts cannot show, if anything. A machine may only say where the log is from,
+ * unless the log says otherwise or does not fit it.
+ */
+export function departureOf({workload, files}: ReadInput, spec: InputSpec): string | undefined {
+	if (changesJobs(spec)) return 'the changed jobs';
+	if (spec.settings?.length || spec.standIns) return 'the changed settings';
+	const {hosts} = withPool(files, spec).settings ?? {};
+	if (!hosts) return undefined;
+	const isResized = spec.slots && !workload.isClusterInferred && spec.slots !== slotsOf(workload.site.hosts);
+	return isResized || overfills(workload.jobs, slotsOf(hosts)) ? 'a machine of this size' : undefined;
 }
 
 /** With every job of the file, those that its policy cannot replay too. */
 async function wholeOf(input: ReadInput, assignments?: readonly string[]): Promise<Workload> {
+	if (assignments?.some(assigns('cluster')))
+		throw new InputError('cluster files cannot be varied; compare takes another with --with-cluster');
 	const asked = assigned(input.spec, assignments);
-	const policy = asked.settings?.findLast(text => /^\s*policy\s*=/.test(text));
-	const spec = changesJobs(asked) && !policy ? {...asked, policy: asSimulation(input).spec.policy} : asked;
+	const policy = asked.settings?.findLast(assigns('policy'));
+	const simulated = policy ? asked.policy : asSimulation({...input, spec: asked}).spec.policy;
+	const departure = simulated !== asked.policy && departureOf(input, asked);
+	const spec = departure ? {...asked, policy: simulated} : asked;
 	const follows = policy
 		? /=\s*recorded\s*$/.test(policy)
 		: (spec.policy ?? asChosen(input.workload).site.policy) === 'recorded';
@@ -105,8 +148,8 @@ async function wholeOf(input: ReadInput, assignments?: readonly string[]): Promi
 		(files.slurm?.site.hosts ?? files.settings?.hosts) ? withRealHosts(placed) : placed,
 		spec,
 	);
-	if (spec.policy === asked.policy) return whole;
-	const note = `Simulated under ${spec.policy}, since the log's own starts are not those of the changed jobs.`;
+	if (!departure) return whole;
+	const note = `Simulated under ${spec.policy}, since the log's own starts are not those of ${departure}.`;
 	return {...whole, notes: [...whole.notes, note]};
 }
 

@@ -16,6 +16,8 @@ export interface WorkloadSettings {
 	readonly from?: string;
 	readonly to?: string;
 	readonly slots?: number;
+	/** From `cluster=FILE`: files that each take the place of the cluster file of their kind. */
+	readonly standIns?: readonly string[];
 }
 
 const [LEAST_LOAD, MOST_LOAD] = [0.01, 100];
@@ -44,8 +46,13 @@ const parsers = {load: parseLoad, exactLimits: parseSwitch, from: String, to: St
 /** Takes the workload's settings out of a list of assignments. The rest are the site's. */
 export function takeWorkloadSettings(assignments: readonly string[]): WorkloadSettings & {settings: string[]} {
 	const own: Record<string, unknown> = {};
+	const standIns: string[] = [];
 	const settings = assignments.filter(assignment => {
 		const [, key = '', value] = /^\s*(\w+)\s*=(.*)$/s.exec(assignment) ?? [];
+		if (key === 'cluster') {
+			standIns.push(value);
+			return false;
+		}
 		if (!Object.hasOwn(parsers, key)) {
 			const hint = didYouMean(key, Object.keys(parsers));
 			if (hint) throw new InputError(`cannot set ${quoted(assignment)}: unknown key ${quoted(key)}${hint}`);
@@ -54,7 +61,7 @@ export function takeWorkloadSettings(assignments: readonly string[]): WorkloadSe
 		own[key] = parsers[key as keyof typeof parsers](value.trim(), key);
 		return false;
 	});
-	return {...own, settings};
+	return {...own, ...(standIns.length > 0 && {standIns}), settings};
 }
 
 export function changesJobs({load = 1, exactLimits = false}: WorkloadSettings): boolean {

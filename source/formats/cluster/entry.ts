@@ -49,6 +49,13 @@ export class Entry {
 		return merged;
 	}
 
+	/** Of all its fields, or of some by their names in lower case. */
+	copy(isKept = (_name: string) => true): Entry {
+		const copy = new Entry(this.kind, this.place);
+		for (const [name, field] of this.fields) if (isKept(name)) copy.set(field, name);
+		return copy;
+	}
+
 	field(name: string): Field | undefined {
 		return this.fields.get(name.toLowerCase());
 	}

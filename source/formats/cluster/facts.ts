@@ -14,11 +14,14 @@ export class Facts {
 	constructor(
 		texts: readonly ClusterText[],
 		readonly timeZone: string,
+		revise = (entries: Entry[], _source: ClusterText) => entries,
 	) {
 		const readers = texts.map(({text}) => clusterReaderFor(text));
 		this.entries = clusterReaders
 			.toReversed()
-			.flatMap(reader => texts.flatMap((text, index) => (readers[index] === reader ? reader.read(text) : [])));
+			.flatMap(reader =>
+				texts.flatMap((text, index) => (readers[index] === reader ? revise(reader.read(text), text) : [])),
+			);
 		this.settings = this.all('settings').reduce((sum, entry) => sum.with(entry), new Entry('settings', {}));
 		this.keepOneCluster();
 	}

@@ -34,6 +34,9 @@ function shapeOf(node: Entry): Omit<HostGroup, 'name'> {
 	};
 }
 
+/** gres.conf also begins its lines with NodeName, and only says which devices a node's GRES are. */
+export const isOfGres = (node: Entry) => Boolean(node.field('File') ?? node.field('AutoDetect'));
+
 /** The nodes that the files declare, and the names for sets of them. */
 export class Nodes {
 	/** In the order declared. */
@@ -41,8 +44,7 @@ export class Nodes {
 	private readonly sets = new Map<string, string[]>();
 
 	constructor(facts: Facts) {
-		// gres.conf also begins its lines with NodeName, and only says which devices a node's GRES are.
-		const declared = facts.all('node').filter(entry => !entry.field('File') && !entry.field('AutoDetect'));
+		const declared = facts.all('node').filter(entry => !isOfGres(entry));
 		let listed = 0;
 		for (const entry of declared) {
 			listed += countHostList(entry.hostList('name') ?? entry.name);

@@ -35,7 +35,7 @@ function withDefaultTimes(workload: Workload, {defaultTimes}: SlurmCluster): Wor
 }
 
 /** Slurm kills a job a little after its limit, and lets administrators extend one, so a cap on time yields to the log. */
-function yieldingTo(jobs: JobTable, limits: readonly Limit[], notes: string[]): Limit[] {
+function yieldingTo(jobs: JobTable, {site: {limits = []}, loweredCaps}: SlurmCluster, notes: string[]): Limit[] {
 	const longest = new Float64Array(jobs.profiles.length);
 	for (let job = 0; job < jobs.count; job++)
 		if (jobs.recordedStart[job] >= 0)
@@ -43,7 +43,7 @@ function yieldingTo(jobs: JobTable, limits: readonly Limit[], notes: string[]): 
 	const raised: string[] = [];
 	const fitted = limits.map(limit => {
 		const {time, queues, qos, users} = limit;
-		if (time === undefined) return limit;
+		if (time === undefined || loweredCaps.includes(limit.name)) return limit;
 		const isUnder = (names: readonly string[] | undefined, own: string) => !names || names.includes(own);
 		const most = jobs.profiles.reduce(
 			(most, job, index) =>
@@ -127,7 +127,7 @@ export function withSlurmCluster(
 	const site = {
 		...whole,
 		queues: queuesOn(hosts, whole.queues, own.queues),
-		...(given.limits && {limits: yieldingTo(jobs, given.limits, notes)}),
+		...(given.limits && {limits: yieldingTo(jobs, cluster, notes)}),
 		...(given.maintenance && {maintenance}),
 	};
 	const changes = [...changesOf(outages, hosts, jobs.submit[0] ?? 0), ...workload.changes].sort((a, b) => a.at - b.at);
