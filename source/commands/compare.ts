@@ -1,17 +1,21 @@
 import {compare} from '../analysis/compare/compare.js';
 import {measure} from '../analysis/compare/measure.js';
-import {rerun, withNoise} from '../analysis/compare/noise.js';
-import {figureLines, firstDifferenceText, gainLines} from '../analysis/compare/text.js';
+import {rerun, rerunsNeeded, withNoise} from '../analysis/compare/noise.js';
+import {figureLines, firstDifferenceText, gainLines, noiseSentences} from '../analysis/compare/text.js';
 import type {Comparison, Figures} from '../analysis/compare/types.js';
 import {neverStartedLines} from '../analysis/summary-text.js';
-import {asSimulation, type ReadInput, readInput, withClusters, workloadWith} from '../formats/load.js';
+import {asSimulation, departureOf, type ReadInput, readInput, withSettings, workloadWith} from '../formats/load.js';
+import {slotsOf} from '../formats/pool.js';
 import {parseWholeNumber, takeWorkloadSettings} from '../formats/workload-settings.js';
 import {formatTime} from '../model/clock.js';
 import {InputError} from '../model/errors.js';
+import {comparePositions} from '../model/events.js';
 import {countRecordedStarts} from '../model/record.js';
 import {plural} from '../model/units.js';
 import {finish} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
+import {studyOf} from '../sweep/study.js';
+import {ThreadPool, threadsOf} from '../sweep/thread-pool.js';
 import {inputSpecOf, warnOfCut} from './input.js';
 import type {Invocation} from './invocation.js';
 import {printJson, printLines} from './output.js';
@@ -19,8 +23,9 @@ import {clearProgress, ProgressBar} from './progress.js';
 import {dashboardCommand} from './shell-command.js';
 import {checkPagePath, writePage} from './write-page.js';
 
-const DEFAULT_REPEATS = 5;
 const MOST_REPEATS = 100;
+/** Reruns that would take less in all are over before threads have started and warmed up. */
+const THREADS_PAY_MILLISECONDS = 3000;
 const names = {base: 'base', other: 'other'};
 
 /** The log's own schedule, if the base is a simulation of those arrivals on that machine. */
@@ -28,11 +33,12 @@ async function recordOf(input: ReadInput, base: Workload): Promise<Figures | und
 	const {from, to, slots, load = 1} = {...input.spec, ...takeWorkloadSettings(input.spec.settings ?? [])};
 	const isRecord = base.site.policy === 'recorded' && base.changes.every(({change}) => change.type !== 'CONFIG');
 	if (isRecord || base.opensAt || slots !== undefined || load !== 1 || countRecordedStarts(base.jobs) === 0) return;
+	if (departureOf(input, {})) return;
 	return finish(measure(await workloadWith({...input, spec: {from, to, policy: 'recorded'}}))).figures;
 }
 
 function comparisonLines(comparison: Comparison, {name, calendar}: Workload, changes: readonly string[]): string[] {
-	const {base, other, firstDifference, repeats} = comparison;
+	const {base, other, firstDifference} = comparison;
 	const machine = ({policy, slots, hosts}: Figures) =>
 		`${policy}, ${plural(slots, 'slot')} on ${plural(hosts, 'host')}`;
 	const period = ({window}: Figures) =>
@@ -43,10 +49,6 @@ function comparisonLines(comparison: Comparison, {name, calendar}: Workload, cha
 		const sides = (['base', 'other'] as const).filter(side => comparison[side].notes.includes(note));
 		return `Note${sides.length === 1 ? ` on the ${sides[0]}` : ''}: ${note}`;
 	};
-	const noise =
-		repeats > 0
-			? `Both sides were rerun ${plural(repeats, 'time')} with submit times shifted by under a minute.\n"noise" marks a change that those runs do not all find in the same direction.`
-			: 'Noise was not measured: a small change may be chance.';
 	return [
 		`${name} · ${plural(base.jobs, 'job')}`,
 		`  base   ${machine(base)}${period(base)}`,
@@ -58,39 +60,79 @@ function comparisonLines(comparison: Comparison, {name, calendar}: Workload, cha
 		...unstarted('other'),
 		...[...new Set([...base.notes, ...other.notes])].map(noteLine),
 		'',
-		...(firstDifference ? [...gainLines(comparison, names), '', ...noise.split('\n'), ''] : []),
+		...(firstDifference ? [...gainLines(comparison, names), '', ...noiseSentences(comparison), ''] : []),
 		firstDifferenceText(comparison, names, calendar),
 		...(firstDifference?.command ? [`  ${firstDifference.command}`] : []),
 	];
 }
 
+/** Another side drops the changes that a snapshot has still to come, so the base must too. */
+function withoutFuture(input: ReadInput): ReadInput {
+	const {opensAt, interventions} = input.workload;
+	const past = opensAt && interventions?.filter(made => comparePositions(made, opensAt) < 0);
+	return past ? {...input, workload: {...input.workload, interventions: past}} : input;
+}
+
+/** A pool has no hosts to fragment and no requests to meet. That is not to pass for the effect of its size. */
+async function pooledLike(other: ReadInput, base: ReadInput): Promise<ReadInput> {
+	const slotsIn = ({spec}: ReadInput) => takeWorkloadSettings(spec.settings ?? []).slots ?? spec.slots;
+	if (slotsIn(other) === undefined || slotsIn(base) !== undefined) return base;
+	const {hosts} = (await workloadWith(base)).site;
+	return withSettings(base, [`slots=${slotsOf(hosts)}`]);
+}
+
+/** In no order. `milliseconds` is how long the first run took. */
+async function rerunsOf(
+	inputs: readonly ReadInput[],
+	[base, other]: readonly Workload[],
+	count: number,
+	milliseconds: number,
+	mostThreads: number,
+): Promise<Comparison[]> {
+	const seeds = Array.from({length: count}, (_, index) => index + 1);
+	const reruns: (Comparison | undefined)[] = [];
+	const progress = new ProgressBar(count);
+	const add = (again?: Comparison) => progress.show(reruns.push(again));
+	const threads = Math.min(mostThreads, count);
+	progress.show(0);
+	if (threads < 2 || count * milliseconds < THREADS_PAY_MILLISECONDS) {
+		for (const seed of seeds) add(finish(rerun(base, other, seed)));
+	} else {
+		const sides = inputs.map(({spec, files}) => ({spec, files}));
+		const pool = new ThreadPool(studyOf(inputs[0]), threads);
+		await pool
+			.run(
+				seeds.map(seed => ({kind: 'rerun' as const, sides, seed})),
+				add,
+			)
+			.finally(() => pool.close());
+	}
+	clearProgress();
+	return reruns.filter(again => again !== undefined);
+}
+
 export default async function compareCommand(call: Invocation): Promise<number> {
-	const {with: assignments = [], 'with-cluster': clusters = [], json} = call.flags;
+	const {with: assignments = [], 'with-cluster': clusters = [], json, repeat} = call.flags;
 	if (assignments.length + clusters.length === 0)
 		throw new InputError('say what to compare with, such as --with policy=fcfs or --with-cluster FILE');
-	const asked = parseWholeNumber(call.flags.repeat ?? `${DEFAULT_REPEATS}`, '--repeat', 0, MOST_REPEATS);
+	const asked = repeat === undefined ? undefined : parseWholeNumber(repeat, '--repeat', 0, MOST_REPEATS);
+	const threads = threadsOf(call.flags.threads);
 	const {out} = call.flags;
 	if (out !== undefined) checkPagePath('--out', out);
-	const input = await readInput(inputSpecOf(call));
+	const input = withoutFuture(await readInput(inputSpecOf(call)));
 	warnOfCut(input.workload);
-	const inputs = {base: asSimulation(input), other: asSimulation(await withClusters(input, clusters))};
-	const base = await workloadWith(inputs.base);
-	const other = await workloadWith(inputs.other, assignments);
+	const changed = asSimulation(await withSettings(input, [...clusters.map(path => `cluster=${path}`), ...assignments]));
+	const inputs = {base: await pooledLike(changed, asSimulation(input)), other: changed};
+	const [base, other] = [await workloadWith(inputs.base), await workloadWith(inputs.other)];
 
-	const progress = new ProgressBar(1 + asked);
-	progress.show(0);
-	const once = compare(finish(measure(base)), finish(measure(other)), await recordOf(input, base));
+	const record = await recordOf(input, base);
+	const began = performance.now();
+	const once = compare(finish(measure(base)), finish(measure(other)), record);
 	const first = once.firstDifference;
-	// What a debugger did is tied to its rounds, which shifts would move.
-	const repeats = first && !base.opensAt && !base.interventions?.length ? asked : 0;
-	const reruns = Array.from({length: repeats}, (_, index) => {
-		progress.show(index + 1);
-		return finish(rerun(base, other, index + 1));
-	});
-	clearProgress();
+	const count = first ? (asked ?? rerunsNeeded(once)) : 0;
+	const reruns = await rerunsOf([inputs.base, inputs.other], [base, other], count, performance.now() - began, threads);
 
-	const command =
-		first && dashboardCommand(inputs[first.side].spec, first.side === 'other' ? assignments : [], first.round);
+	const command = first && dashboardCommand(inputs[first.side].spec, [], first.round);
 	const comparison = {...withNoise(once, reruns), firstDifference: first && {...first, command: command ?? undefined}};
 	await (json ? printJson(comparison) : printLines(comparisonLines(comparison, base, [...clusters, ...assignments])));
 	if (out !== undefined) {

@@ -1,7 +1,5 @@
-import {availableParallelism} from 'node:os';
-import {readInput} from '../formats/load.js';
+import {asSimulation, readInput} from '../formats/load.js';
 import {onStopSignal} from '../formats/stop-signal.js';
-import {parseWholeNumber} from '../formats/workload-settings.js';
 import {InputError} from '../model/errors.js';
 import {formatCount, plural} from '../model/units.js';
 import {studyFingerprint} from '../sweep/fingerprint.js';
@@ -12,14 +10,13 @@ import {ArraySweep, scriptFor} from '../sweep/slurm/array.js';
 import {sbatchOption} from '../sweep/slurm/client.js';
 import {type Study, studyOf} from '../sweep/study.js';
 import {Sweep} from '../sweep/sweep.js';
-import {ThreadPool} from '../sweep/thread-pool.js';
+import {ThreadPool, threadsOf} from '../sweep/thread-pool.js';
 import {inputSpecOf, warnOfCut} from './input.js';
 import type {Flags, Invocation} from './invocation.js';
 import {printJson, printLines, say, writeOutput} from './output.js';
 import {clearProgress, ProgressBar} from './progress.js';
 import {checkPagePath, isPagePath, writePage} from './write-page.js';
 
-const MAX_THREADS = 1024;
 /** For checking the points of a job array, on a machine that others use too. */
 const LOGIN_NODE_THREADS = 2;
 
@@ -35,18 +32,13 @@ function checkUsage({vary = [], out, json, csv, threads, slurm, sbatch = [], 'dr
 		throw new InputError('--slurm needs --out DIR, a folder that the compute nodes see too');
 }
 
-function threadsOf({threads, slurm}: Flags): number {
-	if (slurm) return Math.min(availableParallelism(), LOGIN_NODE_THREADS);
-	return threads === undefined ? availableParallelism() : parseWholeNumber(threads, '--threads', 1, MAX_THREADS);
-}
-
 /** A file need not describe a machine if every point brings its own, so it is read as for one of them. */
 async function readStudy(call: Invocation, first: Point): Promise<Study> {
 	const spec = inputSpecOf(call);
 	const pool = assignmentsOf(first.filter(([key]) => key === 'slots'));
 	const input = await readInput({...spec, settings: [...(spec.settings ?? []), ...pool]});
 	warnOfCut(input.workload);
-	return studyOf({...input, spec});
+	return studyOf(asSimulation({...input, spec}));
 }
 
 /** Results are written whole by this thread, so none is half written when a signal is heard. */
@@ -61,10 +53,13 @@ async function runHere(sweep: Sweep, pool: ThreadPool): Promise<void> {
 	const bar = new ProgressBar(sweep.points.length);
 	bar.show(sweep.done);
 	await pool
-		.run(sweep.missing, (point, summary) => {
-			sweep.add(point, summary);
-			bar.show(sweep.done);
-		})
+		.run(
+			sweep.missing.map(point => ({kind: 'run' as const, point})),
+			(summary, {point}) => {
+				sweep.add(point, summary);
+				bar.show(sweep.done);
+			},
+		)
 		.finally(clearProgress);
 }
 
@@ -88,17 +83,6 @@ function print({points, rows}: Sweep, {json, csv}: Flags): Promise<void> {
 	return csv ? writeOutput('-', [rowsCsv(keys, rows)]) : printLines(rowsTable(keys, rows));
 }
 
-/** Beside simulated rows, the record would pass for the effect of a setting; and no setting changes it. */
-function warnOfRecord({points, rows}: Sweep): void {
-	const followed = rows.filter(({policy}) => policy === 'recorded').length;
-	if (followed === 0 || rows.length === 1 || points[0].some(([key]) => key === 'policy')) return;
-	const which =
-		followed === rows.length
-			? "every row follows the log's own starts"
-			: `the log's own starts are followed in ${plural(followed, 'row')}, and the others are simulated`;
-	say(`xce-sim: warning: ${which}; to simulate all, give --policy easy or --policy site`);
-}
-
 async function draw({study, points, rows}: Sweep, path: string, call: Invocation): Promise<void> {
 	const {sweepPage} = await import('../report/sweep-page.js');
 	const keys = points[0].map(([key]) => key);
@@ -111,7 +95,7 @@ export default async function sweepCommand(call: Invocation): Promise<number> {
 	const flags = isPagePath(out) ? {...call.flags, out: undefined, report: out} : call.flags;
 	if (flags.report) checkPagePath('--report', flags.report);
 	checkUsage(flags);
-	const threads = threadsOf(flags);
+	const threads = flags.slurm ? Math.min(threadsOf(), LOGIN_NODE_THREADS) : threadsOf(flags.threads);
 	const sbatchOptions = (flags.sbatch ?? []).map(sbatchOption);
 	const points = pointsOf(flags.vary ?? []);
 	const study = await readStudy(call, points[0]);
@@ -123,7 +107,7 @@ export default async function sweepCommand(call: Invocation): Promise<number> {
 
 	const pool = new ThreadPool(study, Math.min(threads, sweep.missing.length));
 	try {
-		await pool.check(sweep.missing);
+		await pool.run(sweep.missing.map(point => ({kind: 'check', point})));
 		if (results && sweep.missing.length > 0 && !flags['dry-run']) makeFolder(results.folder);
 		if (!flags.slurm) await runHere(sweep, pool);
 	} finally {
@@ -138,7 +122,6 @@ export default async function sweepCommand(call: Invocation): Promise<number> {
 	if (flags.slurm && results && sweep.missing.length > 0)
 		await runOnSlurm(sweep, new ArraySweep(sweep, results, say), sbatchOptions);
 	await print(sweep, flags);
-	warnOfRecord(sweep);
 	if (flags.report && sweep.missing.length === 0) await draw(sweep, flags.report, call);
 	return sweep.missing.length > 0 ? 1 : 0;
 }

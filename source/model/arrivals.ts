@@ -7,9 +7,6 @@ import type {Workload} from './workload.js';
 
 const LONGEST_SHIFT = 59;
 
-/** Jobs from before a window stay where they are, since they are the state in which it opens. */
-const originOf = ({window, jobs}: Workload) => window?.from ?? jobs.submit[0];
-
 /** The jobs by submit time, and the row that each has come to. Nothing is copied unless one overtakes another. */
 function inOrder(jobs: JobTable): {table: JobTable; rowOf: (job: number) => number} {
 	const {submit, count} = jobs;
@@ -23,8 +20,8 @@ function inOrder(jobs: JobTable): {table: JobTable; rowOf: (job: number) => numb
 	return {table: builder.table(), rowOf: job => newRows[job]};
 }
 
-/** With other submit times. What is timed for a job moves with it; what is timed for hosts stays. */
-function withSubmits(workload: Workload, submit: Float64Array<ArrayBuffer>): Workload {
+/** With other submit times. What is timed for a job, from `since` on, moves with it; what is timed for hosts stays. */
+function withSubmits(workload: Workload, submit: Float64Array<ArrayBuffer>, since = 0): Workload {
 	const {jobs} = workload;
 	const moveOf = (job: number) => submit[job] - jobs.submit[job];
 	const moved = (times: Float64Array) => times.map((time, job) => time && Math.max(0, time + moveOf(job)));
@@ -34,7 +31,8 @@ function withSubmits(workload: Workload, submit: Float64Array<ArrayBuffer>): Wor
 		const rows = rowsIn(change.jobs);
 		const ranges: [number, number][] = [];
 		for (const row of Int32Array.from(rows, rowOf).sort()) appendRow(ranges, row);
-		return {at: rows.reduce((latest, job) => Math.max(latest, at + moveOf(job)), 0), change: {...change, jobs: ranges}};
+		const movedAt = at < since ? at : rows.reduce((latest, job) => Math.max(latest, at + moveOf(job)), 0);
+		return {at: movedAt, change: {...change, jobs: ranges}};
 	});
 	return {...workload, jobs: table, changes: changes.sort((a, b) => a.at - b.at)};
 }
@@ -42,7 +40,8 @@ function withSubmits(workload: Workload, submit: Float64Array<ArrayBuffer>): Wor
 /** The same jobs arriving `load` times as fast. The window keeps its jobs, and the record no longer speaks of them. */
 export function withLoad(workload: Workload, load: number): Workload {
 	const {jobs, window} = workload;
-	const origin = originOf(workload);
+	// Jobs from before a window stay where they are, since they are the state in which it opens.
+	const origin = window?.from ?? jobs.submit[0];
 	const scaled = (time: number) =>
 		time < origin || time >= MAX_SECONDS ? time : Math.min(origin + Math.round((time - origin) / load), MAX_SECONDS);
 	const recordedStart = jobs.recordedStart.map((start, job) => (jobs.submit[job] < origin ? start : Number.NaN));
@@ -53,19 +52,19 @@ export function withLoad(workload: Workload, load: number): Workload {
 }
 
 /**
- * Each job is submitted up to a minute later, by an amount that only the seed and its id decide. Jobs may overtake
- * each other, which is most of the noise; but none leaves the window, and one with dependencies overtakes none.
+ * Each job from `since` on is submitted up to a minute later, by an amount that only the seed and its id decide. Jobs
+ * may overtake each other, which is most of the noise; but none enters or leaves the window, and one with dependencies
+ * overtakes none. Where no job moves, it is the same workload.
  */
-export function withShifts(workload: Workload, seed: number): Workload {
-	const {jobs, window} = workload;
-	const origin = originOf(workload);
+export function withShifts(workload: Workload, seed: number, since = 0): Workload {
+	const {jobs, window: {from, to} = {from: 0, to: Infinity}} = workload;
 	const salt = new Random(seed).integer(0, 2 ** 31);
 	let latest = -Infinity;
 	const submit = jobs.submit.map((time, job) => {
-		const shift = time < origin ? 0 : new Random(salt + jobs.id[job]).integer(0, LONGEST_SHIFT);
-		const shifted = Math.min(time + shift, window && time <= window.to ? window.to : Infinity);
+		const shift = time < since ? 0 : new Random(salt + jobs.id[job]).integer(0, LONGEST_SHIFT);
+		const shifted = Math.min(time + shift, time < from ? Math.max(time, from - 1) : time <= to ? to : Infinity);
 		latest = Math.max(latest, shifted);
 		return profileOf(jobs, job).depends ? latest : shifted;
 	});
-	return withSubmits(workload, submit);
+	return submit.some((time, job) => time !== jobs.submit[job]) ? withSubmits(workload, submit, since) : workload;
 }

@@ -1,5 +1,5 @@
 import {barX, ruleX, ruleY} from '@observablehq/plot';
-import {firstDifferenceText, notable, unitFormats} from '../analysis/compare/text.js';
+import {firstDifferenceText, noiseSentences, notable, unitFormats} from '../analysis/compare/text.js';
 import {
 	type Change,
 	type Comparison,
@@ -40,7 +40,8 @@ function tally(groups: readonly GroupChange[]): string {
 	return `${count('better')} better off, ${count('worse')} worse off, ${count('noise')} with no clear change`;
 }
 
-function lead({base, other, figures, firstDifference, sooner, later, groups}: Comparison, changes: string): string {
+function lead(comparison: Comparison, changes: string): string {
+	const {base, other, figures, firstDifference, sooner, later, groups, repeats} = comparison;
 	if (!firstDifference) return `With ${changes}, nothing changes: every job starts when it did.`;
 	const [before, after] = [base.meanWait, other.meanWait].map(formatDuration);
 	const isNoise = figures.find(({key}) => key === 'meanWait')?.isNoise;
@@ -49,11 +50,12 @@ function lead({base, other, figures, firstDifference, sooner, later, groups}: Co
 			? `stays at ${before}`
 			: `${other.meanWait < base.meanWait ? 'falls' : 'rises'} from ${before} to ${after}${isNoise ? ', which is no more than noise' : ''}`;
 	const users = groups.user.length > 1 ? ` Users: ${tally(groups.user)}.` : '';
+	const doubt = repeats > 0 ? '' : ` ${noiseSentences(comparison)[0]}`;
 	const unstarted =
 		base.neverStarted === other.neverStarted
 			? ''
 			: ` The jobs that never start, which no wait counts, go from ${formatCount(base.neverStarted)} to ${formatCount(other.neverStarted)}.`;
-	return `With ${changes}, the mean wait ${movement}. ${plural(sooner, 'job starts', 'jobs start')} sooner, and ${formatCount(later)} later.${users}${unstarted}`;
+	return `With ${changes}, the mean wait ${movement}. ${plural(sooner, 'job starts', 'jobs start')} sooner, and ${formatCount(later)} later.${users}${unstarted}${doubt}`;
 }
 
 function groupPart({groups, repeats}: Comparison, grouping: Grouping): Content {
@@ -106,7 +108,7 @@ export function comparePage(
 	changes: readonly string[],
 	origin: Origin,
 ): string {
-	const {base, other, record, figures, firstDifference, mostChanged, repeats} = comparison;
+	const {base, other, record, figures, firstDifference, mostChanged} = comparison;
 	const sides = (['base', 'other'] as const).flatMap(side => {
 		const {policy, slots, hosts} = comparison[side];
 		const machine = `${policy} policy, ${plural(slots, 'slot')} on ${plural(hosts, 'host')}`;
@@ -137,12 +139,7 @@ export function comparePage(
 			'Side by side',
 			facts(sides),
 			table(['', ...(record ? ['Record'] : []), 'Base', 'Alternative', 'Change'], figureRows),
-			firstDifference &&
-				note(
-					repeats > 0
-						? `One early start changes many after it, so both sides were rerun ${plural(repeats, 'time')} with submit times shifted by under a minute. A change is “noise” if those runs do not all find it in one direction.`
-						: 'Noise was not measured: a small change may be chance.',
-				),
+			firstDifference && note(noiseSentences(comparison).join(' ')),
 		),
 		jobRows.length > 0 &&
 			section(

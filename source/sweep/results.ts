@@ -8,9 +8,9 @@ import {fingerprint} from './fingerprint.js';
 import type {Point} from './points.js';
 import {rowOf} from './study.js';
 
-export function makeFolder(folder: string): void {
+export function makeFolder(folder: string, mode?: number): void {
 	try {
-		mkdirSync(folder, {recursive: true});
+		mkdirSync(folder, {recursive: true, mode});
 		accessSync(folder, constants.W_OK);
 	} catch (error) {
 		throw fileError(error, 'write', folder);

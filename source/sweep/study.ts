@@ -27,12 +27,12 @@ export interface Study {
 /** What `run --json` prints, with the point that it is for. */
 export type Row = Summary & {readonly settings: Readonly<Record<string, string | number>>};
 
-export function studyOf(input: ReadInput): Study {
+export function studyOf({texts, ...input}: ReadInput): Study {
 	const {recording, ...workload} = input.workload;
 	return {input: {...input, workload}, past: recording && workload.opensAt && tabulated(recording)};
 }
 
-function inputOf({input, past}: Study): ReadInput {
+export function inputOf({input, past}: Study): ReadInput {
 	if (!past) return input;
 	const {rounds, ...facts} = past;
 	const recording: Recording = {

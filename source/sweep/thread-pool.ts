@@ -1,20 +1,39 @@
 import {once} from 'node:events';
+import {availableParallelism} from 'node:os';
 import {Worker} from 'node:worker_threads';
+import type {Comparison} from '../analysis/compare/types.js';
 import type {Summary} from '../analysis/summary.js';
+import type {ReadInput} from '../formats/load.js';
+import {parseWholeNumber} from '../formats/workload-settings.js';
 import {InputError} from '../model/errors.js';
 import {type JobColumns, type JobTable, jobColumns} from '../model/jobs.js';
 import {workerFile} from './entry-files.js';
 import type {Point} from './points.js';
 import type {Study} from './study.js';
 
-export interface Task {
-	readonly point: Point;
-	readonly onlyChecks: boolean;
+const MAX_THREADS = 1024;
+
+/** What `--threads` says, or else one for each core. */
+export function threadsOf(text?: string): number {
+	return text === undefined ? availableParallelism() : parseWholeNumber(text, '--threads', 1, MAX_THREADS);
+}
+
+/** One side of a comparison: the study's workload with other settings and cluster files. */
+export type Side = Pick<ReadInput, 'spec' | 'files'>;
+
+export type Task =
+	| {readonly kind: 'check' | 'run'; readonly point: Point}
+	| {readonly kind: 'rerun'; readonly sides: readonly Side[]; readonly seed: number};
+
+interface Results {
+	check: undefined;
+	run: Summary;
+	rerun: Comparison | undefined;
 }
 
 export interface Answer {
-	readonly summary?: Summary;
-	/** Why the point cannot be replayed. */
+	readonly result?: Results[Task['kind']];
+	/** Why the task cannot be done. */
 	readonly refusal?: string;
 }
 
@@ -28,7 +47,7 @@ function shared(jobs: JobTable): JobTable {
 	return {...jobs, ...Object.fromEntries(columns)};
 }
 
-/** Threads that hold a study. Each takes the next point as it comes free. */
+/** Threads that hold a study. Each takes the next task as it comes free. */
 export class ThreadPool {
 	private readonly workers: Worker[];
 
@@ -39,33 +58,24 @@ export class ThreadPool {
 		this.workers = Array.from({length: threads}, () => new Worker(workerFile, {workerData}));
 	}
 
-	/** Throws an InputError for the first point that cannot be replayed. */
-	check(points: readonly Point[]): Promise<void> {
-		return this.deal(points, true);
-	}
-
-	run(points: readonly Point[], finished: (point: Point, summary: Summary) => void): Promise<void> {
-		return this.deal(points, false, finished);
-	}
-
 	async close(): Promise<void> {
 		await Promise.all(this.workers.map(worker => worker.terminate()));
 	}
 
-	private async deal(
-		points: readonly Point[],
-		onlyChecks: boolean,
-		finished?: (point: Point, summary: Summary) => void,
+	/** Throws an InputError for the first task that cannot be done. */
+	async run<Asked extends Task>(
+		tasks: readonly Asked[],
+		finished?: (result: Results[Asked['kind']], task: Asked) => void,
 	): Promise<void> {
-		const waiting = points.entries();
+		const waiting = tasks.entries();
 		// By index, so that the one reported does not depend on which thread is faster.
 		const refusals: string[] = [];
 		async function keepBusy(worker: Worker): Promise<void> {
-			for (const [index, point] of waiting) {
-				worker.postMessage({point, onlyChecks} satisfies Task);
-				const [{summary, refusal}]: Answer[] = await once(worker, 'message');
-				if (summary) finished?.(point, summary);
+			for (const [index, task] of waiting) {
+				worker.postMessage(task);
+				const [{result, refusal}]: Answer[] = await once(worker, 'message');
 				if (refusal) refusals[index] = refusal;
+				else finished?.(result as Results[Asked['kind']], task);
 				if (refusals.length > 0) return;
 			}
 		}

@@ -1,12 +1,19 @@
 import {parentPort, workerData} from 'node:worker_threads';
+import {rerun} from '../analysis/compare/noise.js';
+import {workloadWith} from '../formats/load.js';
 import {InputError} from '../model/errors.js';
-import {runPoint, workloadAt} from './study.js';
+import {finish} from '../model/work.js';
+import {inputOf, runPoint, workloadAt} from './study.js';
 import type {Answer, Task} from './thread-pool.js';
 
-async function answerTo({point, onlyChecks}: Task): Promise<Answer> {
+async function answerTo(task: Task): Promise<Answer> {
 	try {
-		if (!onlyChecks) return {summary: await runPoint(workerData, point)};
-		await workloadAt(workerData, point);
+		if (task.kind === 'rerun') {
+			const [base, other] = await Promise.all(task.sides.map(side => workloadWith({...inputOf(workerData), ...side})));
+			return {result: finish(rerun(base, other, task.seed))};
+		}
+		if (task.kind === 'run') return {result: await runPoint(workerData, task.point)};
+		await workloadAt(workerData, task.point);
 		return {};
 	} catch (error) {
 		if (error instanceof InputError) return {refusal: error.message};

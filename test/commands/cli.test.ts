@@ -54,14 +54,6 @@ test('why --at counts from the first job of a dump', () => {
 	expect(xceSim(['why', dump, '6', '--at', '1m']).stdout).toContain('At 10:34:19 its reason was');
 });
 
-test('a sweep warns of rows that only follow the log, unless the policy is what varies', () => {
-	const sweep = (...more) => xceSim(['sweep', dump, '--vary', ...more]).stderr;
-	expect(sweep('interval=1,2')).toContain("warning: every row follows the log's own starts");
-	expect(sweep('load=1,1.1')).toContain('followed in 1 row, and the others are simulated');
-	expect(sweep('load=1,1.1', '--policy', 'easy')).toBe('');
-	expect(sweep('policy=recorded,easy')).toBe('');
-});
-
 test('a comparison has the notes of both sides', () => {
 	const {stdout} = xceSim(['compare', dump, '--with-cluster', 'fixtures/slurm/mixed/slurm.conf', '--repeat', '0']);
 	expect(stdout).toMatch(

@@ -1,4 +1,5 @@
 import {execFileSync} from 'node:child_process';
+import {existsSync, readFileSync} from 'node:fs';
 import {parse} from 'csv-parse/sync';
 import {describe, expect, onTestFinished, test} from 'vitest';
 import {figureLines} from '../../source/analysis/compare/text.js';
@@ -7,8 +8,9 @@ import {withShifts} from '../../source/model/arrivals.js';
 import {xceSim} from '../support/program.js';
 import {scratchFolder} from '../support/scratch.js';
 import {openTerminal} from '../support/terminal.js';
+import {busyLog} from '../sweep/samples.js';
 
-const {write} = scratchFolder();
+const {write, path} = scratchFolder();
 const json = (...args) => JSON.parse(xceSim([...args, '--json']).stdout);
 const rowsOf = (...args) => parse(xceSim(['run', ...args, '--jobs', '-']).stdout, {columns: true});
 const mean = values => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -103,7 +105,130 @@ describe('compare', () => {
 	});
 });
 
+describe('noise', () => {
+	const busy = write('busy.swf', busyLog(300));
+	const waited = write('waited.swf', busyLog(300).replace(/^(\d+ \d+) -1/gm, '$1 0'));
+	const snapshot = (name, input, commands) => {
+		xceSim(['repl', input], {input: `${commands}\nsave ${path(name)}\n`});
+		return path(name);
+	};
+
+	test.each([
+		['a log that is followed until its window opens', () => [waited, '--from', '10m']],
+		['that log under another load', () => [waited, '--from', '10m', '--load', '1.2']],
+		['a snapshot', () => [snapshot('early.replay', busy, 'step 40')]],
+	])('is measured on %s', (_, input) => {
+		const {figures, repeats} = json('compare', ...input(), '--with', 'policy=fcfs');
+		const [low, high] = figures.find(({key}) => key === 'meanWait').range;
+		expect(repeats).toBeGreaterThan(0);
+		expect(low).toBeLessThan(high);
+	});
+
+	test('is said not to be measured where no job is left to shift', () => {
+		const queued = write('queued.yaml', readFileSync(backfill, 'utf8').replace(/submit: \d+/g, 'submit: 0'));
+		const args = ['compare', snapshot('late.replay', queued, 'step 1'), '--with', 'policy=easy'];
+		expect(json(...args)).toMatchObject({repeats: 0, sooner: 1});
+		expect(xceSim(args).stdout).toContain('Noise was not measured');
+	});
+
+	test("a change that a snapshot has still to come is not the other side's doing", () => {
+		const ahead = snapshot('ahead.replay', busy, 'step 60\nset policy=fcfs\ngoto round 20');
+		expect(json('compare', ahead, '--with', 'policy=easy').firstDifference).toBeNull();
+	});
+
+	test('a snapshot that has left the record keeps the policy that it took', () => {
+		const branched = snapshot('branched.replay', waited, 'step 20\nset policy=fcfs\nstep 5');
+		expect(json('compare', branched, '--with', 'policy=easy', '--repeat', '0').base.policy).toBe('fcfs');
+	});
+
+	test('is all that a fraction of a second is, however steady', () => {
+		const jobs = Array.from({length: 4}, (_, id) => ({id, submit: 1000 * id, runtime: 9}));
+		const hosts = [{name: 'n1', slots: 1}];
+		const calm = write('calm.yaml', JSON.stringify({hosts, jobs: [{id: 9, runtime: 1500}, ...jobs.slice(1)]}));
+		const {figures} = json('compare', calm, '--with', 'load=1.001');
+		expect(figures.find(({key}) => key === 'meanWait')).toMatchObject({range: [0.25, 0.25], isNoise: true});
+	});
+
+	test('takes more reruns for more users, so that chance makes no winner among them', () => {
+		const crowd = write('crowd.swf', busyLog(300).replace(/^(\d+)( .* -1 1) \d( 1 -1 1 -1 -1 -1)$/gm, '$1$2 $1$3'));
+		const {groups, repeats} = json('compare', crowd, '--with', 'policy=fcfs');
+		const changed = groups.user.filter(({base, other}) => base !== other).length;
+		expect(changed).toBeGreaterThan(100);
+		expect(changed / 2 ** repeats).toBeLessThanOrEqual(0.05);
+	});
+
+	test('comes out the same on threads, which only slow reruns are given', () => {
+		const machine = write(
+			'machine.cjs',
+			`const {CORES, TICK, MARK} = process.env;
+			require('node:os').availableParallelism = () => Number(CORES);
+			let now = 0;
+			performance.now = () => (now += Number(TICK));
+			if (!require('node:worker_threads').isMainThread) require('node:fs').writeFileSync(MARK, '');`,
+		);
+		const on = (CORES, TICK) => {
+			const env = {...process.env, CORES, TICK, MARK: path(`${CORES}-${TICK}`), NODE_OPTIONS: `--require ${machine}`};
+			const {stdout} = xceSim(['compare', waited, '--from', '10m', '--with', 'policy=fcfs', '--json'], {env});
+			return [JSON.parse(stdout), existsSync(env.MARK)];
+		};
+		const [alone] = on('1', '1000');
+		expect(on('3', '1000')).toEqual([alone, true]);
+		expect(on('3', '0')).toEqual([alone, false]);
+	});
+});
+
+describe('--with-cluster', () => {
+	const mixed = name => `fixtures/slurm/mixed/${name}`;
+	const names = ['slurm.conf', 'gres.conf', 'sacctmgr-assoc.txt', 'sacctmgr-qos.txt', 'sacctmgr-event.txt'];
+	const files = [...names, 'scontrol-config.txt', 'scontrol-partition.txt', 'scontrol-reservation.txt'].map(mixed);
+	const site = [mixed('sacct-x.txt'), ...files.flatMap(file => ['--cluster', file])];
+
+	test.each(files)('%s stands in for itself, and changes nothing', file => {
+		const {base, other, firstDifference} = json('compare', ...site, '--with-cluster', file);
+		expect([firstDifference, other]).toEqual([null, base]);
+	});
+
+	test('the command opens the side that was compared', () => {
+		const conf = readFileSync(files[0], 'utf8');
+		const fifo = write('fifo.conf', conf.replace('sched/backfill', 'sched/builtin'));
+		const grown = write('grown.conf', conf.replace(/CoresPerSocket=\d+/g, 'CoresPerSocket=32'));
+		const compared = file => json('compare', ...site, '--with-cluster', file, '--repeat', '0');
+		expect(compared(fifo).firstDifference).not.toBeNull();
+		const {firstDifference, other} = compared(grown);
+		expect(firstDifference.side).toBe('other');
+		expect(other).toMatchObject(json('run', ...firstDifference.command.split(' ').slice(2, -2)));
+	});
+});
+
+describe('a log is simulated when its own starts cannot show what is asked', () => {
+	const small = write('small.yaml', 'hosts: [{name: n1, slots: 4}]');
+	const wide = write('wide.swf', swf([1, 0, 0, 100, 4], [2, 0, 0, 100, 4]).replace('MaxProcs: 4', 'MaxProcs: 8'));
+
+	test.each([
+		[['--slots', '4'], 'easy', 50],
+		[['--cluster', small], 'easy', 50],
+		[['--set', 'limits.per-cluster.jobs=1'], 'easy', 50],
+		[['--slots', '8'], 'recorded', 0],
+		[['--set', 'limits.per-cluster.jobs=1', '--policy', 'recorded'], 'recorded', 0],
+	])('%j', (flags, policy, meanWait) => {
+		expect(json('run', wide, ...flags)).toMatchObject({policy, meanWait});
+	});
+
+	test('and so is every point of a sweep', () => {
+		expect(json('sweep', wide, '--vary', 'load=1,2').map(row => row.policy)).toEqual(['easy', 'easy']);
+	});
+});
+
 describe('workload settings', () => {
+	test('a pool is compared with a pool, so that only its size differs', () => {
+		const split = write(
+			'split.yaml',
+			'{hosts: [{name: "n[1-2]", slots: 3}], jobs: [{id: 1, array: 1-3, tasks: 2, runtime: 9, request: "span[hosts=1]"}]}',
+		);
+		expect(json('run', split).maxWait).toBe(9);
+		expect(json('compare', split, '--with', 'slots=6').firstDifference).toBeNull();
+	});
+
 	test('load scales arrivals, and turns a record into a simulation', () => {
 		expect(rowsOf(log, '--load', '2').map(row => row.submit)).toEqual(['0', '10', '30']);
 		expect(json('run', log, '--set', 'load=2')).toMatchObject({
@@ -135,6 +260,7 @@ test.each([
 	[['compare', log, '--with', 'load=fast'], 'load must be a factor'],
 	[['compare', log, '--with', 'load=2', '--repeat', '1000'], '--repeat must be'],
 	[['run', log, '--load', '2', '--policy', 'recorded'], 'load needs a simulation'],
+	[['sweep', log, '--vary', 'cluster=a,b'], 'cannot be varied'],
 	[['repl', log, '--at', 'soon'], 'expected a time'],
 ])('%j is refused', (args, message) => {
 	expect(xceSim(args)).toMatchObject({status: 2, stderr: expect.stringContaining(message)});

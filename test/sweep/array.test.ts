@@ -1,3 +1,5 @@
+import {readdirSync, statSync} from 'node:fs';
+import {join} from 'node:path';
 import {expect, test} from 'vitest';
 import {xceSim} from '../support/program.js';
 import {scratchFolder} from '../support/scratch.js';
@@ -23,6 +25,14 @@ test('an array within MaxArraySize gives the local results, and is submitted onc
 	});
 	expect(slurm.run().stdout).toBe(local);
 	expect(slurm.jobs()).toMatchObject([{options: ['--partition=a b', '--time=5', '--parsable']}]);
+});
+
+test('the copy of the input, which names users, is closed to others', () => {
+	const slurm = cluster('private');
+	slurm.run();
+	const out = slurm.args[slurm.args.indexOf('--out') + 1];
+	const copies = readdirSync(out, {recursive: true}).filter(name => name.endsWith('input.bin'));
+	expect(copies.map(name => statSync(join(out, name, '..')).mode & 0o777)).toEqual([0o700]);
 });
 
 test('a failed element is named, and only it is run again', () => {

@@ -94,6 +94,14 @@ function groupLines(comparison: Comparison, grouping: Grouping, names: SideNames
 	];
 }
 
+export function noiseSentences({repeats}: Comparison): string[] {
+	if (repeats === 0) return ['Noise was not measured, so any of these changes may be chance.'];
+	return [
+		`Both sides were rerun ${plural(repeats, 'time')} with submit times shifted by under a minute.`,
+		'"noise" marks a change that those runs do not all find in the same direction, or find to be under a second.',
+	];
+}
+
 /** Who gains and who loses. */
 export function gainLines(comparison: Comparison, names: SideNames): string[] {
 	const {sooner, later} = comparison;

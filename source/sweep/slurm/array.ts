@@ -75,8 +75,9 @@ export class ArraySweep {
 		const folder = resolve(this.results.folder, name);
 		const script = join(folder, 'batch.sh');
 		rmSync(folder, {recursive: true, force: true});
-		makeFolder(folder);
-		writeFile(join(this.results.folder, INPUT_FILE), [serialize(this.sweep.study)]);
+		// The input names users and their jobs, and the folder is on a file system that others use.
+		makeFolder(folder, 0o700);
+		writeFile(join(folder, INPUT_FILE), [serialize(this.sweep.study)]);
 		writeFile(join(folder, PLAN_FILE), [JSON.stringify(plan)]);
 		writeFile(script, [batchScript(name, elements.length)]);
 		const job = await submit(script, options, [process.execPath, fileURLToPath(elementFile), folder]);

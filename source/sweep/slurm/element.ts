@@ -13,7 +13,7 @@ async function runElement(folder: string, index: number): Promise<void> {
 	if (!plan?.elements[index]) throw new InputError(`there is no plan for element ${index}`, {file: folder});
 	if (plan.program !== programFingerprint()) throw new InputError('xce-sim has changed since the job was submitted');
 	const results = new Results(join(folder, '..', '..'), plan.study);
-	const study = deserialize(readFileSync(join(results.folder, INPUT_FILE)));
+	const study = deserialize(readFileSync(join(folder, INPUT_FILE)));
 	for (const point of plan.elements[index]) {
 		if (!results.read(point)) results.write(point, await runPoint(study, point));
 	}
