@@ -77,7 +77,7 @@ export const subcommands: readonly Subcommand[] = [
 			'xce-sim compare sacct.txt --cluster slurm.conf --with-cluster proposed.conf',
 			'xce-sim compare campus.yaml --with load=1.2 --json',
 		],
-		flags: ['with', 'with-cluster', 'repeat', 'out', 'force', 'json', ...inputFlags],
+		flags: ['with', 'with-cluster', 'repeat', 'threads', 'out', 'force', 'json', ...inputFlags],
 		meanings: {json: 'print the comparison as JSON'},
 		load: () => import('./compare.js'),
 	},

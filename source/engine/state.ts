@@ -190,7 +190,7 @@ export class State {
 	requeue(run: Run, now: number): void {
 		const {job} = run;
 		this.stop(run, now);
-		this.totals.workLost += run.slots * run.worked(now);
+		this.totals.addLost(run.slots, run.worked(now), run.suspension?.since ?? now);
 		const touched = this.eligibility.move(job, Phase.Pending);
 		this.waiting.addAlike(job, job + 1);
 		if (touched) this.review(touched, now);
@@ -246,7 +246,7 @@ export class State {
 		if (remnant) this.replace(run, remnant, now);
 		else if (mode === 'requeue') this.requeue(run, now);
 		else {
-			this.totals.workLost += run.slots * run.worked(now);
+			this.totals.addLost(run.slots, run.worked(now), run.suspension?.since ?? now);
 			this.end(run, now, 'CANCELLED');
 		}
 	}

@@ -39,8 +39,15 @@ export class Totals {
 
 	addWork(slots: number, seconds: number, end: number): void {
 		// As a double from the start, since the product can outgrow a small integer.
-		this.slotSeconds +=
-			(slots + DOUBLE_ZERO) * Math.max(0, Math.min(end, this.to) - Math.max(end - seconds, this.from));
+		this.slotSeconds += (slots + DOUBLE_ZERO) * this.inWindow(seconds, end);
+	}
+
+	addLost(slots: number, seconds: number, end: number): void {
+		this.workLost += slots * this.inWindow(seconds, end);
+	}
+
+	private inWindow(seconds: number, end: number): number {
+		return Math.max(0, Math.min(end, this.to) - Math.max(end - seconds, this.from));
 	}
 
 	addJob(submit: number, start: number, end: number, recordedStart: number): void {

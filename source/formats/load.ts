@@ -3,11 +3,11 @@ import {comparePositions} from '../model/events.js';
 import {asChosen, fitToPolicy} from '../model/record.js';
 import type {Site} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
+import {isOverfull} from './accounting/peaks.js';
 import type {ClusterText} from './cluster/entry.js';
 import type {ClusterFiles} from './cluster/sources.js';
 import {withRealHosts} from './inferred.js';
 import type {Progress} from './open-input.js';
-import {overfills} from './overfill.js';
 import {type Overrides, override} from './override.js';
 import {poolHosts, slotsOf} from './pool.js';
 import {readWorkload} from './read.js';
@@ -126,7 +126,7 @@ export function departureOf({workload, files}: ReadInput, spec: InputSpec): stri
 	const {hosts} = withPool(files, spec).settings ?? {};
 	if (!hosts) return undefined;
 	const isResized = spec.slots && !workload.isClusterInferred && spec.slots !== slotsOf(workload.site.hosts);
-	return isResized || overfills(workload.jobs, slotsOf(hosts)) ? 'a machine of this size' : undefined;
+	return isResized || isOverfull(workload.jobs, slotsOf(hosts)) ? 'a machine of this size' : undefined;
 }
 
 /** With every job of the file, those that its policy cannot replay too. */

@@ -32,13 +32,18 @@ export class SwfHeader {
 		this.stated[key] = {value, line};
 	}
 
+	get statesSize(): boolean {
+		const slots = Number(this.stated.MaxProcs?.value);
+		return slots >= 1 && slots <= MAX_TASKS;
+	}
+
 	/** The machine; and where the record cannot have run on the one that is stated, another for the record. */
 	machine(jobs: JobTable): {hosts: HostGroup[]} & Pick<Workload, 'recordedMachine'> {
 		const stated = this.number('MaxProcs');
 		const nodes = this.number('MaxNodes') ?? 1;
-		const slots = stated ?? Math.max(peakSlots(jobs), nodes);
+		const slots = stated ?? leastMachine(jobs, nodes);
 		if (stated === undefined) {
-			const source = slots > nodes || nodes === 1 ? 'the most seen in use or asked for' : 'from MaxNodes';
+			const source = slots > nodes || nodes === 1 ? 'the least that its jobs need' : 'from MaxNodes';
 			this.notes.push(`The log has no MaxProcs, so the machine is ${plural(slots, 'slot')}, ${source}.`);
 		}
 		if (slots < nodes) this.notes.push('MaxNodes is above MaxProcs, so the machine has one host for each slot.');
@@ -68,6 +73,12 @@ export class SwfHeader {
 		this.notes.push(`Passed over line ${line}: ${problem}.`);
 		return undefined;
 	}
+}
+
+/** The peak of a record can be several times its machine, for moments, so it counts only where the widest job will not do. */
+function leastMachine(jobs: JobTable, nodes: number): number {
+	const widest = jobs.minTasks.reduce((most, tasks) => Math.max(most, tasks), nodes);
+	return isOverfull(jobs, widest) ? Math.max(widest, peakSlots(jobs)) : widest;
 }
 
 /** The first hosts take the remainder. */

@@ -151,7 +151,7 @@ class SwfParser {
 			throw new InputError(`no jobs to replay${causes.length > 0 ? `: skipped ${causes.join(', ')}` : ''}`);
 		}
 		const jobs = this.builder.finish();
-		const {hosts, ...forRecord} = cluster?.hosts ? {hosts: cluster.hosts} : header.machine(jobs);
+		const {hosts, ...forRecord} = cluster?.hosts && !header.statesSize ? {hosts: cluster.hosts} : header.machine(jobs);
 		return {
 			site: {
 				policy: this.withStart * 2 > jobs.count ? 'recorded' : 'easy',

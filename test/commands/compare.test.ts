@@ -99,6 +99,15 @@ describe('compare', () => {
 		expect(mostChanged.map(({job, delay}) => `${job} ${delay}`)).toEqual(['2 50', '3 100']);
 	});
 
+	test('counts the work that is lost within the window', () => {
+		const failing = write(
+			'failing.yaml',
+			'{hosts: [{name: "n[1-2]", slots: 1}], jobs: [{runtime: 500}], events: [{at: 100, fail: n1}]}',
+		);
+		const lost = (...window) => json('compare', failing, '--with', 'policy=fcfs', ...window).base.workLost;
+		expect([lost(), lost('--from', '60'), lost('--from', '200')]).toEqual([100, 40, 0]);
+	});
+
 	test('takes the other side from a cluster file', () => {
 		const larger = write('larger.yaml', 'hosts: [{name: "n[1-3]", slots: 4}]');
 		expect(json('compare', log, '--with-cluster', larger).other).toMatchObject({slots: 12, meanWait: 0});

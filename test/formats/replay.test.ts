@@ -36,7 +36,7 @@ describe('a recording', () => {
 
 	test('tells apart jobs of a log that share an id', async () => {
 		const row = '7 0 -1 10 2 -1 -1 2 10 -1 1 1 1 -1 1 -1 -1 -1\n';
-		const twice = recordingOf(await load(`; MaxProcs: 2\n${row}${row}`));
+		const twice = recordingOf(await load(`; MaxProcs: 2\n${row}${row.replace('7 0', '7 5')}`));
 		expect(twice).toContain('"kind":"DISPATCH","job":"7(2)"');
 		expect(verify(await load(twice)).mismatches).toBe(0);
 	});

@@ -44,7 +44,7 @@ test('rows are sorted, filled in and counted', async () => {
 });
 
 test.each([
-	['', [{name: 'pool', slots: 6}], /6 slots, the most seen/],
+	['', [{name: 'pool', slots: 6}], /6 slots, the least that/],
 	['; MaxNodes: 8\n', [{name: 'node[1-8]', slots: 1}], /8 slots, from MaxNodes/],
 	['; MaxProcs: 4\n', [{name: 'pool', slots: 4}], /^$/],
 	['; MaxProcs: 4\n; UnixStartTime: 9\n; TimeZoneString: Mars/Base\n', [{name: 'pool', slots: 4}], /Mars.*UTC/],

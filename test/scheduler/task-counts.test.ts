@@ -4,6 +4,7 @@ import {replay} from '../support/replay.js';
 import {drive, scenarioDriver} from '../support/scenario-driver.js';
 
 const {load, open, path} = scenarioDriver();
+let snapshots = 0;
 const hostsOf = slots => slots.map((count, index) => ({name: 'abc'[index], slots: count}));
 const site = (slots, jobs, rest = {}) => ({
 	hosts: hostsOf(slots),
@@ -46,8 +47,9 @@ describe('task counts', () => {
 		const fromFile = await open(site([4, 4], [{...job, submit: 5}]));
 		const typed = await open(site([4, 4], [{id: 9, submit: 500}]));
 		typed.say(`submit id=1 runtime=100 ${fields.join(' ')}`);
-		fromFile.say('next', `save ${path('saved.replay')}`);
-		const restored = drive(await loadWorkload({path: path('saved.replay')}));
+		const snapshot = path(`saved-${snapshots++}.replay`);
+		fromFile.say('next', `save ${snapshot}`);
+		const restored = drive(await loadWorkload({path: snapshot}));
 		for (const {say} of [fromFile, typed, restored]) {
 			const report = say('continue', 'info job 1');
 			expect(report).toContain(`Tasks: ${range}\n`);

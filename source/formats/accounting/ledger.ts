@@ -2,7 +2,7 @@ import {InputError} from '../../model/errors.js';
 import {checkJobCount, JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
 import {findJobs} from '../../model/job-ids.js';
 import {endings, type JobTable} from '../../model/jobs.js';
-import {countRecordedStarts} from '../../model/record.js';
+import {countRecordedStarts, gateOfLoggedReason} from '../../model/record.js';
 import {DAY, MAX_SECONDS, plural} from '../../model/units.js';
 import {conditionsOf, parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
@@ -228,7 +228,7 @@ export class Ledger {
 		return isSound;
 	}
 
-	private noteNeverRan(row: number, {state, end, eligible = 0}: JobRecord): void {
+	private noteNeverRan(row: number, {state, end, eligible = 0, reason = ''}: JobRecord): void {
 		const {neverRan, cancelledAt, ending, begin, submit} = this.builder.columns;
 		neverRan[row] = 1;
 		if (state !== 'PEND' && (end !== undefined || state === 'CANCELLED')) {
@@ -236,6 +236,8 @@ export class Ledger {
 			ending[row] = endings.indexOf('CANCELLED');
 			this.latest = Math.max(this.latest, cancelledAt[row]);
 		}
+		// With no begin time, the log's own reason keeps it out for good.
+		if (eligible === Infinity && !cancelledAt[row] && gateOfLoggedReason(reason)) return;
 		if (eligible > submit[row]) begin[row] = Math.min(eligible, cancelledAt[row] || eligible);
 	}
 
