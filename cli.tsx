@@ -1,13 +1,13 @@
 #!/usr/bin/env node
 import {inspect} from 'node:util';
 import manifest from './package.json' with {type: 'json'};
+import {InputError} from './source/base/errors.js';
+import {printable} from './source/base/text.js';
 import {parseCommandLine} from './source/commands/command-line.js';
 import {commandHelp, programHelp} from './source/commands/help.js';
 import {clearProgress, showActivity} from './source/commands/progress.js';
-import {fileError} from './source/formats/file-errors.js';
-import {replacing} from './source/formats/file-roles.js';
-import {InputError} from './source/model/errors.js';
-import {printable} from './source/model/text.js';
+import {fileError} from './source/io/file-errors.js';
+import {replacing} from './source/io/file-roles.js';
 
 function hasTerminal(): boolean {
 	// Loaded only here, as it brings all of Node's networking with it.

@@ -1,11 +1,12 @@
 // Groups, sorts or filters 50,000 pending jobs as the dashboard does, a number of times.
 // Prints the elapsed seconds of the slowest, and the MB in use.
+
+import {Random} from '../source/base/random.js';
+import {finish} from '../source/base/work.js';
 import {Debugger} from '../source/debugger/debugger.js';
 import {Viewer} from '../source/debugger/views/viewer.js';
-import {demoWorkload} from '../source/formats/demo.js';
 import {JobBuilder} from '../source/model/job-builder.js';
-import {Random} from '../source/model/random.js';
-import {finish} from '../source/model/work.js';
+import {demoWorkload} from '../source/workload/demo/demo.js';
 
 const [action, times] = process.argv.slice(2);
 const random = new Random(1);

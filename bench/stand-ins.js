@@ -2,7 +2,7 @@
 import {readFileSync} from 'node:fs';
 import {transformSync} from 'esbuild';
 
-const {code} = transformSync(readFileSync('source/model/random.ts', 'utf8'), {loader: 'ts'});
+const {code} = transformSync(readFileSync('source/base/random.ts', 'utf8'), {loader: 'ts'});
 export const {Random} = await import(`data:text/javascript,${encodeURIComponent(code)}`);
 
 /** `load` is the work submitted as a share of the machine; `burst` the most like jobs that a user submits at once. */

@@ -1,10 +1,11 @@
 // node travel.js FILE POLICY, once bundled: plays a log to its end in the debugger, then goes back into it many times.
 // Prints the seconds of the slowest move, with what a screen then asks for, and the MB that playing added.
 // They are elapsed seconds, which a person waits: CPU time would count V8's compiling and sweeping on other threads.
+
+import {finish} from '../source/base/work.js';
 import {Debugger} from '../source/debugger/debugger.js';
 import {hostsView} from '../source/debugger/views/hosts.js';
-import {loadWorkload} from '../source/formats/load.js';
-import {finish} from '../source/model/work.js';
+import {loadWorkload} from '../source/workload/load.js';
 
 const PLACES = 60;
 const LOG_ROWS = 25;

@@ -1,14 +1,14 @@
+import {parseMoment} from '../base/clock.js';
+import {InputError} from '../base/errors.js';
+import {didYouMean} from '../base/nearest.js';
+import {quoted} from '../base/text.js';
 import type {Engine} from '../engine/engine.js';
 import type {Outcomes} from '../engine/outcomes.js';
-import {parseMoment} from '../model/clock.js';
-import {InputError} from '../model/errors.js';
 import {baseName, jobName} from '../model/job-ids.js';
 import {endings, profileOf} from '../model/jobs.js';
-import {didYouMean} from '../model/nearest.js';
 import {sharesOf} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
 import {type MainReason, mainReasons} from '../model/reason.js';
-import {quoted} from '../model/text.js';
 import {compileExpression, type Scope, type Value} from '../request/evaluate.js';
 import {parseExpression} from '../request/expression.js';
 import type {Expression} from '../request/syntax.js';

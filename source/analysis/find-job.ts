@@ -1,9 +1,9 @@
-import {InputError} from '../model/errors.js';
+import {InputError} from '../base/errors.js';
+import {didYouMean} from '../base/nearest.js';
+import {quoted} from '../base/text.js';
 import type {JobRange} from '../model/events.js';
 import {baseName, findJobs, formatJobRanges} from '../model/job-ids.js';
 import type {JobTable} from '../model/jobs.js';
-import {didYouMean} from '../model/nearest.js';
-import {quoted} from '../model/text.js';
 
 function nearestId(jobs: JobTable, spelling: string): string {
 	const base = spelling.replace(/(?:_?\[.*|_\d+)$/, '');

@@ -1,11 +1,11 @@
+import {HOUR} from '../base/units.js';
 import type {Engine} from '../engine/engine.js';
 import type {Observer} from '../engine/observer.js';
 import type {Ending} from '../model/jobs.js';
 import {forEachHost} from '../model/placement.js';
-import {HOUR} from '../model/units.js';
 import type {Workload} from '../model/workload.js';
+import type {Run} from '../scheduler/cluster/allocation.js';
 import {hasBit} from '../scheduler/cluster/bitset.js';
-import type {Run} from '../scheduler/cluster/lease.js';
 import {smallestShare} from '../scheduler/place/task-counts.js';
 import {type Summary, summarize} from './summary.js';
 

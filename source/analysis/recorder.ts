@@ -1,14 +1,14 @@
 import type {Engine} from '../engine/engine.js';
 import type {Observer} from '../engine/observer.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
+import {inspectTurn} from '../explain/turn.js';
 import type {JobRange} from '../model/events.js';
 import {submissionEnd} from '../model/jobs.js';
 import type {MainReason} from '../model/reason.js';
 import type {DecisionSink, ReasonDetail} from '../model/recording.js';
-import type {Run} from '../scheduler/cluster/lease.js';
+import type {Run} from '../scheduler/cluster/allocation.js';
 import type {Eviction} from '../scheduler/moves.js';
-import {evictionsFor} from './as-recorded.js';
-import {inspectTurn} from './turn.js';
+import {evictionsFor} from './verify/as-recorded.js';
 
 /** How many looks at a host or at a pending job a recording spends on whole reasons, unless it is to have them all. */
 const DETAIL_BUDGET = 100_000;

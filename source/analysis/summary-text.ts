@@ -1,6 +1,6 @@
+import {formatTime} from '../base/clock.js';
+import {formatCount, formatDuration, formatShare, plural} from '../base/units.js';
 import {CLOSE_SECONDS} from '../engine/totals.js';
-import {formatTime} from '../model/clock.js';
-import {formatCount, formatDuration, formatShare, plural} from '../model/units.js';
 import type {Workload} from '../model/workload.js';
 import type {Summary} from './summary.js';
 

@@ -1,11 +1,11 @@
-import {anonymized} from '../formats/convert/anonymize.js';
-import {askWithin} from '../live/ask.js';
-import {periodOf} from '../live/period.js';
-import {Survey} from '../live/survey.js';
-import {formatTime} from '../model/clock.js';
-import {InputError} from '../model/errors.js';
+import {formatTime} from '../base/clock.js';
+import {InputError} from '../base/errors.js';
+import {plural} from '../base/units.js';
 import {Hosts} from '../model/hosts.js';
-import {plural} from '../model/units.js';
+import {askWithin} from '../slurm/live/ask.js';
+import {periodOf} from '../slurm/live/period.js';
+import {Survey} from '../slurm/live/survey.js';
+import {anonymized} from '../workload/convert/anonymize.js';
 import type {Invocation} from './invocation.js';
 import {say} from './output.js';
 import {secondsOf, timeZoneOf} from './slurm-options.js';

@@ -1,8 +1,8 @@
 import {existsSync} from 'node:fs';
 import meow, {type AnyFlags} from 'meow';
-import {InputError} from '../model/errors.js';
-import {didYouMean} from '../model/nearest.js';
-import {quoted} from '../model/text.js';
+import {InputError} from '../base/errors.js';
+import {didYouMean} from '../base/nearest.js';
+import {quoted} from '../base/text.js';
 import {type FlagName, flags} from './flags.js';
 import type {Invocation, Subcommand} from './invocation.js';
 import {dashboard, run, subcommands, usageOf} from './table.js';

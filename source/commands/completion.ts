@@ -1,8 +1,8 @@
+import {InputError} from '../base/errors.js';
+import {didYouMean} from '../base/nearest.js';
+import {quoted} from '../base/text.js';
 import {formats} from '../formats/formats.js';
-import {InputError} from '../model/errors.js';
-import {didYouMean} from '../model/nearest.js';
 import {policyNames} from '../model/site.js';
-import {quoted} from '../model/text.js';
 import {bash} from './completion/bash.js';
 import {fish} from './completion/fish.js';
 import type {Completed, Value} from './completion/grammar.js';

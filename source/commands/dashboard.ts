@@ -1,8 +1,8 @@
 import {basename} from 'node:path';
 import {inspect} from 'node:util';
+import {InputError} from '../base/errors.js';
 import {openDashboard} from '../dashboard/open.js';
 import type {Source} from '../dashboard/worker/protocol.js';
-import {InputError} from '../model/errors.js';
 import {inputSpecOf, openingOf} from './input.js';
 import type {Invocation} from './invocation.js';
 import {say} from './output.js';

@@ -1,13 +1,13 @@
 import {existsSync} from 'node:fs';
-import {noteInput} from '../formats/file-roles.js';
-import {type InputSpec, loadWorkload} from '../formats/load.js';
-import {isTimeZone} from '../formats/time-zone.js';
-import {parseLoad, parseSlots} from '../formats/workload-settings.js';
-import {InputError} from '../model/errors.js';
-import {didYouMean} from '../model/nearest.js';
+import {InputError} from '../base/errors.js';
+import {didYouMean} from '../base/nearest.js';
+import {quoted} from '../base/text.js';
+import {isTimeZone} from '../base/time-zone.js';
+import {noteInput} from '../io/file-roles.js';
 import {type PolicyName, policyNames} from '../model/site.js';
-import {quoted} from '../model/text.js';
 import type {Workload} from '../model/workload.js';
+import {type InputSpec, loadWorkload} from '../workload/load.js';
+import {parseLoad, parseSlots} from '../workload/settings.js';
 import type {Invocation} from './invocation.js';
 import {say} from './output.js';
 

@@ -1,8 +1,8 @@
 import {jobRowColumns} from '../analysis/job-rows.js';
 import type {Engine} from '../engine/engine.js';
 import type {Outcomes} from '../engine/outcomes.js';
-import {ByteWriter, type Phrase, phraseOf} from '../formats/byte-writer.js';
-import {csvCell} from '../formats/csv.js';
+import {ByteWriter, type Phrase, phraseOf} from '../io/byte-writer.js';
+import {csvCell} from '../io/csv.js';
 import type {Hosts} from '../model/hosts.js';
 import {jobName} from '../model/job-ids.js';
 import type {JobTable} from '../model/jobs.js';

@@ -1,5 +1,5 @@
-import {type Pieces, streamFile} from '../formats/output-file.js';
-import {printable, printableJson} from '../model/text.js';
+import {printable, printableJson} from '../base/text.js';
+import {type Pieces, streamFile} from '../io/output-file.js';
 import {clearProgress} from './progress.js';
 
 async function writeToStdout(chunks: Pieces): Promise<void> {

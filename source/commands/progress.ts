@@ -1,5 +1,5 @@
-import {activity} from '../model/activity.js';
-import {formatCount, formatDuration} from '../model/units.js';
+import {activity} from '../base/activity.js';
+import {formatCount, formatDuration} from '../base/units.js';
 
 const BAR_WIDTH = 24;
 const CLEAR_LINE = '\r\x1b[K';

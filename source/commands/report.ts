@@ -1,5 +1,5 @@
-import {findingsOf} from '../analysis/report/findings.js';
-import {InputError} from '../model/errors.js';
+import {findingsOf} from '../analysis/findings/findings.js';
+import {InputError} from '../base/errors.js';
 import {loadInput} from './input.js';
 import type {Invocation} from './invocation.js';
 import {checkPagePath, writePage} from './write-page.js';

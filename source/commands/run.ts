@@ -1,17 +1,17 @@
 import {showsIdleHosts, summarizing} from '../analysis/idle-hosts.js';
 import {jobRowColumns} from '../analysis/job-rows.js';
 import {summaryLines} from '../analysis/summary-text.js';
+import {InputError} from '../base/errors.js';
 import {Engine} from '../engine/engine.js';
 import {Outcomes} from '../engine/outcomes.js';
-import {claimOutput, streamFile} from '../formats/output-file.js';
 import {beginningWith, recording} from '../formats/output-kinds.js';
-import {InputError} from '../model/errors.js';
+import {claimOutput, streamFile} from '../io/output-file.js';
 import {loadInput, noteNamedInputs} from './input.js';
 import type {Invocation} from './invocation.js';
 import {printJson, printLines, writeOutput} from './output.js';
 
 async function record(engine: Engine, path: string, strict?: boolean): Promise<void> {
-	const {headOf} = await import('../formats/replay/write-head.js');
+	const {headOf} = await import('../formats/recording/write-head.js');
 	const {recordRounds} = await import('../debugger/record.js');
 	const [head, rounds] = [headOf(engine.workload), recordRounds(engine, {strict})];
 	if (path === '-') for (const part of [head, rounds]) await writeOutput(path, part);

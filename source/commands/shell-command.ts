@@ -1,5 +1,5 @@
-import type {InputSpec} from '../formats/load.js';
-import {shellWord} from '../model/text.js';
+import {shellWord} from '../base/text.js';
+import type {InputSpec} from '../workload/load.js';
 import type {Invocation} from './invocation.js';
 
 type Given = string | number | boolean | readonly string[] | undefined;

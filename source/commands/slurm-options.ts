@@ -1,7 +1,7 @@
-import {isTimeZone} from '../formats/time-zone.js';
-import {InputError} from '../model/errors.js';
-import {quoted} from '../model/text.js';
-import {parseDuration} from '../model/units.js';
+import {InputError} from '../base/errors.js';
+import {quoted} from '../base/text.js';
+import {isTimeZone} from '../base/time-zone.js';
+import {parseDuration} from '../base/units.js';
 import {parseTimeZone} from './input.js';
 import type {Flags} from './invocation.js';
 

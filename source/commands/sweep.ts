@@ -1,7 +1,6 @@
-import {asSimulation, readInput} from '../formats/load.js';
-import {onStopSignal} from '../formats/stop-signal.js';
-import {InputError} from '../model/errors.js';
-import {formatCount, plural} from '../model/units.js';
+import {InputError} from '../base/errors.js';
+import {formatCount, plural} from '../base/units.js';
+import {onStopSignal} from '../io/stop-signal.js';
 import {studyFingerprint} from '../sweep/fingerprint.js';
 import {assignmentsOf, type Point, pointsOf} from '../sweep/points.js';
 import {makeFolder, Results} from '../sweep/results.js';
@@ -11,6 +10,7 @@ import {sbatchOption} from '../sweep/slurm/client.js';
 import {type Study, studyOf} from '../sweep/study.js';
 import {Sweep} from '../sweep/sweep.js';
 import {ThreadPool, threadsOf} from '../sweep/thread-pool.js';
+import {asSimulation, readInput} from '../workload/load.js';
 import {inputSpecOf, warnOfCut} from './input.js';
 import type {Flags, Invocation} from './invocation.js';
 import {printJson, printLines, say, writeOutput} from './output.js';

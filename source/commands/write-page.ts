@@ -1,11 +1,11 @@
 import {createHash} from 'node:crypto';
 import {readFileSync, statSync} from 'node:fs';
 import manifest from '../../package.json' with {type: 'json'};
-import {claimOutput} from '../formats/output-file.js';
+import {InputError} from '../base/errors.js';
+import {quoted} from '../base/text.js';
+import {plural} from '../base/units.js';
 import {beginningWith} from '../formats/output-kinds.js';
-import {InputError} from '../model/errors.js';
-import {quoted} from '../model/text.js';
-import {plural} from '../model/units.js';
+import {claimOutput} from '../io/output-file.js';
 import type {Origin} from '../report/page.js';
 import type {Invocation} from './invocation.js';
 import {say, writeOutput} from './output.js';

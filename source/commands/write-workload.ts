@@ -1,14 +1,14 @@
 import {gzipSync} from 'node:zlib';
+import {InputError} from '../base/errors.js';
+import {quoted} from '../base/text.js';
 import {recordRounds} from '../debugger/record.js';
 import {Engine} from '../engine/engine.js';
-import {swfOf} from '../formats/convert/swf.js';
-import {claimOutput, type Pieces, streamFile} from '../formats/output-file.js';
 import {beginningWith, recording, SCENARIO_MARK, SWF_MARK} from '../formats/output-kinds.js';
-import {headOf} from '../formats/replay/write-head.js';
+import {headOf} from '../formats/recording/write-head.js';
 import {scenarioOf} from '../formats/scenario/write.js';
-import {InputError} from '../model/errors.js';
+import {swfOf} from '../formats/swf/write.js';
+import {claimOutput, type Pieces, streamFile} from '../io/output-file.js';
 import {fitToPolicy} from '../model/record.js';
-import {quoted} from '../model/text.js';
 import type {Workload} from '../model/workload.js';
 
 function* replayOf(workload: Workload): Pieces {

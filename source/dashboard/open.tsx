@@ -1,7 +1,7 @@
 import {setImmediate as untilDrawn} from 'node:timers/promises';
 import {setFlagsFromString} from 'node:v8';
 import {render} from 'ink';
-import {InputError} from '../model/errors.js';
+import {InputError} from '../base/errors.js';
 import {App} from './app.js';
 import {Controller} from './controller.js';
 import {ThemeContext} from './draw/rows.js';

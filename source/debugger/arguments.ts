@@ -1,10 +1,10 @@
 import {requireJobs} from '../analysis/find-job.js';
+import {parseMoment, parseTime} from '../base/clock.js';
+import {InputError} from '../base/errors.js';
+import {didYouMean} from '../base/nearest.js';
+import {quoted} from '../base/text.js';
 import {Phase} from '../engine/state.js';
-import {parseMoment, parseTime} from '../model/clock.js';
-import {InputError} from '../model/errors.js';
 import type {JobRange} from '../model/events.js';
-import {didYouMean} from '../model/nearest.js';
-import {quoted} from '../model/text.js';
 import {unquoted} from './command-line.js';
 import type {Debugger} from './debugger.js';
 

@@ -1,8 +1,8 @@
+import {InputError} from '../base/errors.js';
+import {didYouMean} from '../base/nearest.js';
+import {quoted} from '../base/text.js';
 import {Phase} from '../engine/state.js';
-import {InputError} from '../model/errors.js';
 import {jobName} from '../model/job-ids.js';
-import {didYouMean} from '../model/nearest.js';
-import {quoted} from '../model/text.js';
 import type {Command} from './command.js';
 import type {Debugger} from './debugger.js';
 

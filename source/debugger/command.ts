@@ -1,4 +1,4 @@
-import type {Work} from '../model/work.js';
+import type {Work} from '../base/work.js';
 import type {Debugger} from './debugger.js';
 
 /** Where a debugger's words go. They may hold text from a log, so make them `printable`. */

@@ -1,11 +1,11 @@
 import {summarize} from '../analysis/summary.js';
 import {neverStartedLines} from '../analysis/summary-text.js';
-import {formatTime} from '../model/clock.js';
-import {InputError} from '../model/errors.js';
+import {formatTime} from '../base/clock.js';
+import {InputError} from '../base/errors.js';
+import {formatCount, plural} from '../base/units.js';
+import {finish, type Work} from '../base/work.js';
 import {type Change, comparePositions, type Intervention, type Position} from '../model/events.js';
 import {jobName} from '../model/job-ids.js';
-import {formatCount, plural} from '../model/units.js';
-import {finish, type Work} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
 import {Breakpoints, type Hits} from './breakpoints/breakpoints.js';
 import type {Console} from './command.js';

@@ -1,20 +1,20 @@
+import {finish, type Work} from '../base/work.js';
 import {type Checkpoint, type Engine, Next} from '../engine/engine.js';
 import {comparePositions, type Position} from '../model/events.js';
-import {finish, type Work} from '../model/work.js';
 
 const MOST_CHECKPOINTS = 720;
 const MOST_BYTES = 160 * 2 ** 20;
 /** However large they are. */
 const FEWEST_CHECKPOINTS = 16;
-/** With its ranges. Neighbouring checkpoints share some leases, so this errs on the high side. */
-const BYTES_A_LEASE = 200;
+/** With its ranges. Neighbouring checkpoints share some allocations, so this errs on the high side. */
+const BYTES_AN_ALLOCATION = 200;
 /** A restore makes every class of pending jobs anew. Playing from an earlier checkpoint for this long is no slower. */
 const MILLISECONDS_A_CLASS = 0.002;
 const JOBS_A_CLASS = 40;
 /** Checkpoints take at most this share of the time spent playing. */
 const OVERHEAD = 1 / 16;
 
-const bytesOf = ({state}: Checkpoint) => BYTES_A_LEASE * state.leases.length + 4 * state.pending.length;
+const bytesOf = ({state}: Checkpoint) => BYTES_AN_ALLOCATION * state.allocations.length + 4 * state.pending.length;
 
 /** What a restore and a round's reasons cost: the classes of jobs in the queue, with many alike jobs counting as one more. */
 export function queueWeight({state: {waiting}}: Engine): number {

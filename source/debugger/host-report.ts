@@ -1,11 +1,11 @@
-import {windowName, windowsAhead} from '../analysis/windows.js';
+import {formatTimeNear} from '../base/clock.js';
+import {tableLines} from '../base/table.js';
+import {formatAmount, plural} from '../base/units.js';
 import {type WorkerEntry, workerLog} from '../engine/launch.js';
-import {formatTimeNear} from '../model/clock.js';
+import {windowName, windowsAhead} from '../explain/windows.js';
+import {briefly, jobAndUser} from '../explain/wording.js';
 import {jobName} from '../model/job-ids.js';
 import {tasksOn} from '../model/placement.js';
-import {tableLines} from '../model/table.js';
-import {formatAmount, plural} from '../model/units.js';
-import {briefly, jobAndUser} from '../model/wording.js';
 import {HostStatus} from '../scheduler/cluster/cluster.js';
 import type {Timeline} from './timeline.js';
 import {workerText} from './worker-text.js';

@@ -1,12 +1,12 @@
-import {formatTime, formatTimeNear} from '../model/clock.js';
+import {formatTime, formatTimeNear} from '../base/clock.js';
+import {formatDuration, plural} from '../base/units.js';
+import {briefly, jobInProse, taskRange} from '../explain/wording.js';
 import type {Diagnosis} from '../model/diagnosis.js';
 import {jobName} from '../model/job-ids.js';
 import {type JobProfile, type JobState, profileOf} from '../model/jobs.js';
 import {isUnfinished, liveReason} from '../model/live.js';
 import {sharesOf} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
-import {formatDuration, plural} from '../model/units.js';
-import {briefly, jobInProse, taskRange} from '../model/wording.js';
 import {tasksAsked} from '../scheduler/queue/job-class.js';
 import {priorityFacts} from './priority-facts.js';
 import type {Timeline} from './timeline.js';

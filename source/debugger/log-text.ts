@@ -1,14 +1,14 @@
-import {evictionsFor} from '../analysis/as-recorded.js';
+import {evictionsFor} from '../analysis/verify/as-recorded.js';
 import type {ReasonTracker} from '../engine/reason-tracker.js';
 import type {State} from '../engine/state.js';
+import {briefly} from '../explain/wording.js';
 import type {ReplayEvent} from '../model/events.js';
 import {appendRow, formatJobRanges, jobName} from '../model/job-ids.js';
 import type {JobTable} from '../model/jobs.js';
 import {formatPlacement} from '../model/placement-text.js';
 import {type MainReason, mainReasons} from '../model/reason.js';
 import {preemptModes} from '../model/site.js';
-import {briefly} from '../model/wording.js';
-import type {Run} from '../scheduler/cluster/lease.js';
+import type {Run} from '../scheduler/cluster/allocation.js';
 import type {Eviction} from '../scheduler/moves.js';
 import {type LogEntry, PENDING_SHOWN} from './round-log.js';
 

@@ -1,7 +1,7 @@
+import type {Work} from '../base/work.js';
 import {Next} from '../engine/engine.js';
 import {stepsAfter} from '../engine/slices.js';
 import {comparePositions, type Position} from '../model/events.js';
-import type {Work} from '../model/work.js';
 import type {Breakpoints, Hits} from './breakpoints/breakpoints.js';
 import {hasReached} from './history.js';
 import {paced} from './paced.js';

@@ -1,8 +1,8 @@
+import type {Work} from '../base/work.js';
 import {type Checkpoint, Engine} from '../engine/engine.js';
 import type {Observer} from '../engine/observer.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
 import {comparePositions, type Position, type ReplayEvent} from '../model/events.js';
-import type {Work} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
 import {type History, playTo} from './history.js';
 import {eventText, moveTexts, noMoves, pendTexts, type RoundMoves} from './log-text.js';

@@ -1,5 +1,5 @@
+import type {Work} from '../base/work.js';
 import {SLICE_MILLISECONDS} from '../engine/slices.js';
-import type {Work} from '../model/work.js';
 
 /** The same work, yielding only once it has run for a few milliseconds: soon enough for a key, seldom enough to be cheap. */
 export function* paced<Result>(work: Work<Result>): Work<Result> {

@@ -1,7 +1,7 @@
-import {type Breakdown, backfillPriorityOf, jobsAhead, priorityOf} from '../analysis/priority.js';
+import {plural} from '../base/units.js';
 import {Phase, type State} from '../engine/state.js';
+import {type Breakdown, backfillPriorityOf, jobsAhead, priorityOf} from '../explain/priority.js';
 import {countJobs, formatJobRanges} from '../model/job-ids.js';
-import {plural} from '../model/units.js';
 
 const RANGES_SHOWN = 6;
 

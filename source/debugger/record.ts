@@ -1,6 +1,6 @@
 import {Recorder} from '../analysis/recorder.js';
 import {type Engine, Next} from '../engine/engine.js';
-import {RoundWriter} from '../formats/replay/round-writer.js';
+import {RoundWriter} from '../formats/recording/round-writer.js';
 
 export interface RecordOptions {
 	/** By default, the replay's own. */

@@ -1,6 +1,6 @@
+import type {Work} from '../base/work.js';
 import type {JobRange} from '../model/events.js';
 import {findJobs, jobName} from '../model/job-ids.js';
-import type {Work} from '../model/work.js';
 import type {Workload} from '../model/workload.js';
 import {compileAgain} from './commands/stop.js';
 import type {Debugger} from './debugger.js';

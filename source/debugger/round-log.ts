@@ -1,11 +1,11 @@
-import {differsFromRecording} from '../analysis/as-recorded.js';
+import {differsFromRecording} from '../analysis/verify/as-recorded.js';
+import type {RangeSet} from '../base/range-set.js';
 import type {Engine} from '../engine/engine.js';
 import type {Observer} from '../engine/observer.js';
 import type {ReasonTracker} from '../engine/reason-tracker.js';
 import type {WaitingRoom} from '../engine/waiting-room.js';
 import {isStructural, type JobRange, type ReplayEvent} from '../model/events.js';
-import type {RangeSet} from '../model/range-set.js';
-import type {Run} from '../scheduler/cluster/lease.js';
+import type {Run} from '../scheduler/cluster/allocation.js';
 import type {Eviction} from '../scheduler/moves.js';
 
 export interface EventEntry {

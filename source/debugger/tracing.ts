@@ -1,9 +1,9 @@
-import type {TraceLevel} from '../analysis/trace.js';
-import {inspectTurn} from '../analysis/turn.js';
+import {plural} from '../base/units.js';
 import type {Engine} from '../engine/engine.js';
 import {Phase} from '../engine/state.js';
+import type {TraceLevel} from '../explain/trace.js';
+import {inspectTurn} from '../explain/turn.js';
 import type {JobRange} from '../model/events.js';
-import {plural} from '../model/units.js';
 
 const TRACES_A_ROUND = 50;
 

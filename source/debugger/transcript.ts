@@ -1,10 +1,10 @@
-import {differsFromRecording} from '../analysis/as-recorded.js';
+import {differsFromRecording} from '../analysis/verify/as-recorded.js';
+import {formatTime} from '../base/clock.js';
 import type {Engine} from '../engine/engine.js';
 import type {Observer} from '../engine/observer.js';
 import type {ReasonTracker} from '../engine/reason-tracker.js';
-import {formatTime} from '../model/clock.js';
 import type {ReplayEvent} from '../model/events.js';
-import type {Run} from '../scheduler/cluster/lease.js';
+import type {Run} from '../scheduler/cluster/allocation.js';
 import type {Eviction} from '../scheduler/moves.js';
 import {
 	entryText,

@@ -1,6 +1,6 @@
+import {plural} from '../base/units.js';
 import {commandOf, type WorkerEntry} from '../engine/launch.js';
 import type {State} from '../engine/state.js';
-import {plural} from '../model/units.js';
 
 /** `start 4 tasks: ./solve`, or `end 4 tasks: DONE`. */
 export function workerText(state: State, entry: WorkerEntry, shorten = (command: string) => command): string {

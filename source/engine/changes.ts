@@ -1,8 +1,8 @@
 import type {Change, JobRange, ReplayEvent} from '../model/events.js';
 import {tasksOn} from '../model/placement.js';
 import type {Site} from '../model/site.js';
+import type {Run} from '../scheduler/cluster/allocation.js';
 import {HostStatus} from '../scheduler/cluster/cluster.js';
-import type {Run} from '../scheduler/cluster/lease.js';
 import {noPromises} from '../scheduler/plan/promises.js';
 import type {SavedState} from './saved-state.js';
 import {Phase, type State} from './state.js';
@@ -66,7 +66,11 @@ function updateJobs(state: State, {jobs, table}: Extract<Change, {table: unknown
 		if (run) replaced.set(job, run.retimed(table.runtime[job], table.limit[job], now));
 	});
 	const renewed = [...replaced.values()].flatMap(run => [run, ...run.early]);
-	return {...saved, jobs: table, leases: [...saved.leases.filter(lease => !replaced.has(lease.job)), ...renewed]};
+	return {
+		...saved,
+		jobs: table,
+		allocations: [...saved.allocations.filter(allocation => !replaced.has(allocation.job)), ...renewed],
+	};
 }
 
 function reconfigured(state: State, settings: Partial<Site>): SavedState {

@@ -1,6 +1,6 @@
+import {RangeSet} from '../base/range-set.js';
 import type {JobRange} from '../model/events.js';
 import {type Ending, endings, type JobProfile, type JobTable, profileOf} from '../model/jobs.js';
-import {RangeSet} from '../model/range-set.js';
 import type {MainReason} from '../model/reason.js';
 import {gateOfLoggedReason, isOnRecord} from '../model/record.js';
 import {Dependencies, Fate} from './dependencies.js';

@@ -1,4 +1,4 @@
-import {activity} from '../model/activity.js';
+import {activity} from '../base/activity.js';
 import type {Change, Position, ReplayEvent} from '../model/events.js';
 import {submissionEnd} from '../model/jobs.js';
 import type {RoundMoment} from '../model/recording.js';

@@ -3,7 +3,7 @@ import type {Change} from '../model/events.js';
 import type {JobProfile} from '../model/jobs.js';
 import type {Limit} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
-import {mayPreempt} from '../scheduler/preemption.js';
+import {mayPreempt} from '../scheduler/rules/preemption.js';
 
 /** Where every job asks only for slots, on any host, no start depends on which hosts the others have. */
 export function canCountOnly({site, jobs, changes, interventions, opensAt}: Workload): boolean {

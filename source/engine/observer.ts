@@ -1,6 +1,6 @@
 import type {ReplayEvent} from '../model/events.js';
 import type {Ending} from '../model/jobs.js';
-import type {Run} from '../scheduler/cluster/lease.js';
+import type {Run} from '../scheduler/cluster/allocation.js';
 import type {Eviction} from '../scheduler/moves.js';
 import type {WalkObserver} from '../scheduler/round.js';
 

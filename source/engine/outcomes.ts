@@ -1,7 +1,7 @@
 import {type Ending, endings, type JobState} from '../model/jobs.js';
 import {type Placement, slotsOnly} from '../model/placement.js';
 import type {PreemptMode} from '../model/site.js';
-import type {Run} from '../scheduler/cluster/lease.js';
+import type {Run} from '../scheduler/cluster/allocation.js';
 import type {Eviction} from '../scheduler/moves.js';
 import type {Engine} from './engine.js';
 import type {Observer} from './observer.js';

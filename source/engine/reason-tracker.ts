@@ -1,6 +1,6 @@
 import type {JobRange} from '../model/events.js';
 import {type MainReason, mainReasons} from '../model/reason.js';
-import type {Run} from '../scheduler/cluster/lease.js';
+import type {Run} from '../scheduler/cluster/allocation.js';
 import type {JobClass} from '../scheduler/queue/job-class.js';
 import type {Engine} from './engine.js';
 import type {Observer} from './observer.js';

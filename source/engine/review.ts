@@ -1,10 +1,10 @@
-import type {Run} from '../scheduler/cluster/lease.js';
+import type {Run} from '../scheduler/cluster/allocation.js';
 import type {Eviction} from '../scheduler/moves.js';
 import type {WalkObserver} from '../scheduler/round.js';
 import type {Engine} from './engine.js';
-import {type Given, givenAt, impose} from './given.js';
+import {type ImposedRound, impose, imposedAt} from './imposed-round.js';
 
-type Reviewer = (decided: readonly Run[], evictions: readonly Eviction[]) => Given | undefined;
+type Reviewer = (decided: readonly Run[], evictions: readonly Eviction[]) => ImposedRound | undefined;
 
 /** Rounds that are not simply decided and applied: those that are rehearsed, checked first, or given by a recording. */
 export class Review {
@@ -38,8 +38,8 @@ export class Review {
 		this.isUnderWay = true;
 		const reviewed = reviewer?.(decided, state.scheduler.moves.evictions);
 		this.isUnderWay = false;
-		const given = isPast ? givenAt(state, recording, engine.nextMoment) : reviewed;
-		if (given) impose(state, given, decided, now);
+		const imposed = isPast ? imposedAt(state, recording, engine.nextMoment) : reviewed;
+		if (imposed) impose(state, imposed, decided, now);
 		// A reviewer that rehearsed has taken the round back.
 		else if (this.wasRehearsed) state.scheduler.decide(now);
 		this.wasRehearsed = false;

@@ -1,7 +1,7 @@
 import type {JobTable} from '../model/jobs.js';
 import type {Site} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
-import type {Lease} from '../scheduler/cluster/lease.js';
+import type {Allocation} from '../scheduler/cluster/allocation.js';
 import type {SavedScheduler} from '../scheduler/scheduler.js';
 import {initialEligibility, type SavedEligibility} from './eligibility.js';
 import {Totals} from './totals.js';
@@ -14,7 +14,7 @@ export interface SavedState {
 	/** Rows below this have been submitted, and so have those from `firstAdded` on. */
 	readonly nextJob: number;
 	readonly firstAdded: number;
-	readonly leases: readonly Lease[];
+	readonly allocations: readonly Allocation[];
 	/** The bounds of ranges of rows. */
 	readonly pending: ArrayLike<number>;
 	readonly eligibility: SavedEligibility;
@@ -25,7 +25,7 @@ export interface SavedState {
 
 export function initialState({site, jobs, window}: Workload, countsOnly: boolean): SavedState {
 	const nothing = {
-		leases: [],
+		allocations: [],
 		pending: [],
 		eligibility: initialEligibility,
 		scheduler: {},

@@ -1,4 +1,4 @@
-import type {Work} from '../model/work.js';
+import type {Work} from '../base/work.js';
 import {type Engine, Next} from './engine.js';
 
 export const SLICE_MILLISECONDS = 6;

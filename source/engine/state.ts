@@ -3,9 +3,9 @@ import {appendRow} from '../model/job-ids.js';
 import {type Ending, endings, type JobTable, profileOf} from '../model/jobs.js';
 import {withRecordedSizes} from '../model/record.js';
 import type {Site} from '../model/site.js';
+import type {Allocation, Run} from '../scheduler/cluster/allocation.js';
+import {AllocationList} from '../scheduler/cluster/allocation-list.js';
 import {Cluster} from '../scheduler/cluster/cluster.js';
-import type {Lease, Run} from '../scheduler/cluster/lease.js';
-import {LeaseList} from '../scheduler/cluster/lease-list.js';
 import {Resources} from '../scheduler/cluster/resources.js';
 import type {Eviction} from '../scheduler/moves.js';
 import {Demands} from '../scheduler/place/demand.js';
@@ -32,7 +32,7 @@ export class State {
 	readonly scheduler: Scheduler;
 	readonly waiting: WaitingRoom;
 	/** By when they really end. */
-	readonly endings = new LeaseList();
+	readonly endings = new AllocationList();
 	readonly eligibility: Eligibility;
 	/** Absent until there is a begin time or a window. */
 	timers: Timers | undefined = undefined;
@@ -79,11 +79,11 @@ export class State {
 		this.totals = saved.totals.copy();
 		this.nextJob = saved.nextJob;
 		this.firstAdded = saved.firstAdded;
-		for (const lease of saved.leases) {
-			this.cluster.take(lease);
-			this.phases[lease.job] = Phase.Running;
-			if (lease.serial === 0) this.track(lease as Run);
-			else this.endings.add(lease.end, lease);
+		for (const allocation of saved.allocations) {
+			this.cluster.take(allocation);
+			this.phases[allocation.job] = Phase.Running;
+			if (allocation.serial === 0) this.track(allocation as Run);
+			else this.endings.add(allocation.end, allocation);
 		}
 		const {pending} = saved;
 		for (let at = 0; at < pending.length; at += 2) this.phases.fill(Phase.Pending, pending[at], pending[at + 1]);
@@ -102,7 +102,7 @@ export class State {
 			nextJob,
 			firstAdded,
 			// Latest first, the order in which they are cheapest to put back.
-			leases: this.cluster.leases.toArray().reverse(),
+			allocations: this.cluster.allocations.toArray().reverse(),
 			pending: Int32Array.from(this.pendingBounds()),
 			eligibility: this.eligibility.save(),
 			scheduler: this.scheduler.save(),
@@ -113,7 +113,7 @@ export class State {
 
 	/** Soonest to end first. */
 	get runs(): Run[] {
-		return this.endings.toArray().filter((lease): lease is Run => lease.serial === 0);
+		return this.endings.toArray().filter((allocation): allocation is Run => allocation.serial === 0);
 	}
 
 	/** The index is made when first wanted, so a replay that never asks never keeps it. */
@@ -160,12 +160,12 @@ export class State {
 	}
 
 	/** The soonest of `endings` has come. */
-	expire(lease: Lease): void {
-		if (lease.serial === 0) {
-			const run = lease as Run;
+	expire(allocation: Allocation): void {
+		if (allocation.serial === 0) {
+			const run = allocation as Run;
 			const {job, end} = run;
 			this.end(run, end, run.worked(end) < this.jobs.runtime[job] ? 'TIMEOUT' : endings[this.jobs.ending[job]]);
-		} else this.release(lease);
+		} else this.release(allocation);
 	}
 
 	fireTimers(now: number): void {
@@ -253,7 +253,7 @@ export class State {
 
 	/** A job is suspended, or resumes. The cluster knows already. */
 	private replace(old: Run, run: Run, now: number): void {
-		for (const lease of [old, ...old.early]) this.endings.remove(lease.end, lease);
+		for (const allocation of [old, ...old.early]) this.endings.remove(allocation.end, allocation);
 		this.untrack(old, now);
 		this.track(run);
 		this.scheduler.queue.order.use(run.job, run.tasks, now);
@@ -305,8 +305,8 @@ export class State {
 		this.totals.addWork(run.slots, run.worked(now), run.suspension?.since ?? now);
 	}
 
-	private release(lease: Lease): void {
-		this.endings.remove(lease.end, lease);
-		this.cluster.give(lease);
+	private release(allocation: Allocation): void {
+		this.endings.remove(allocation.end, allocation);
+		this.cluster.give(allocation);
 	}
 }

@@ -1,4 +1,4 @@
-import {DOUBLE_ZERO} from '../model/units.js';
+import {DOUBLE_ZERO} from '../base/units.js';
 
 /** A simulated start this near the recorded one counts as the same. */
 export const CLOSE_SECONDS = 60;

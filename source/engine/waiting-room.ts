@@ -1,6 +1,6 @@
+import {RangeSet} from '../base/range-set.js';
 import type {JobRange} from '../model/events.js';
 import {type JobTable, submissionEnd} from '../model/jobs.js';
-import {RangeSet} from '../model/range-set.js';
 import type {JobQueue} from '../scheduler/queue/job-queue.js';
 import type {Eligibility, Gate} from './eligibility.js';
 

@@ -1,4 +1,4 @@
-import {replay} from './replay.js';
+import {replay} from './recording/format.js';
 
 /** What an output holds, and how to tell an earlier one from somebody's own log, scenario or page. */
 export interface OutputKind {

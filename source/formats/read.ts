@@ -1,10 +1,10 @@
 import {basename} from 'node:path';
-import {InputError} from '../model/errors.js';
-import {didYouMean} from '../model/nearest.js';
-import {quoted} from '../model/text.js';
+import {InputError} from '../base/errors.js';
+import {didYouMean} from '../base/nearest.js';
+import {quoted} from '../base/text.js';
+import {type OpenInput, type Progress, quotedStart, withInput} from '../io/open-input.js';
 import type {Workload} from '../model/workload.js';
 import {formats} from './formats.js';
-import {type OpenInput, type Progress, quotedStart, withInput} from './open-input.js';
 import type {Input} from './reader.js';
 
 export interface ReadOptions extends Pick<Input, 'columns' | 'timeZone'> {
@@ -41,7 +41,7 @@ export async function readWorkload(path: string, options: ReadOptions = {}): Pro
 		try {
 			return await read(input);
 		} catch (error) {
-			if (!(error instanceof InputError && (await import('./cluster/readers.js')).clusterReaderFor(input.head)))
+			if (!(error instanceof InputError && (await import('./slurm/cluster/readers.js')).clusterReaderFor(input.head)))
 				throw error;
 			throw new InputError('this describes a cluster and has no jobs: give a log as FILE, and this with --cluster');
 		}

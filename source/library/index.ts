@@ -1,7 +1,8 @@
 // What `import {…} from 'xce-sim'` gives. See docs/library.md.
 export type {JobRow} from '../analysis/job-rows.js';
 export type {Summary} from '../analysis/summary.js';
-export type {Allocation, Amount, HostAllocation} from '../model/allocation.js';
+export {InputError} from '../base/errors.js';
+export type {Amount, HostAllocation, NamedAllocation as Allocation} from '../model/allocation.js';
 export {
 	allocationsEqual,
 	amountsEqual,
@@ -10,7 +11,6 @@ export {
 	hostAllocationsEqual,
 	reasonsEqual,
 } from '../model/equality.js';
-export {InputError} from '../model/errors.js';
 export type {Ask, OfferedHost, QueuedJob} from '../model/own-policy.js';
 export type {MainReason, PendingReason} from '../model/reason.js';
 export type {Workload} from '../model/workload.js';

@@ -1,6 +1,6 @@
-import {InputError} from '../model/errors.js';
-import {didYouMean} from '../model/nearest.js';
-import {quoted} from '../model/text.js';
+import {InputError} from '../base/errors.js';
+import {didYouMean} from '../base/nearest.js';
+import {quoted} from '../base/text.js';
 
 /** For callers without types, whose misspelling would otherwise be ignored in silence. */
 export function requireKnown(what: string, given: readonly string[], known: readonly string[]): void {

@@ -1,11 +1,11 @@
 import {Readable} from 'node:stream';
-import {type InputSpec, type ReadInput, readInput, withClusters, workloadWith} from '../formats/load.js';
-import {isTimeZone} from '../formats/time-zone.js';
-import {yaml} from '../formats/yaml.js';
-import {InputError} from '../model/errors.js';
+import {InputError} from '../base/errors.js';
+import {quoted} from '../base/text.js';
+import {isTimeZone} from '../base/time-zone.js';
+import {yaml} from '../formats/scenario/format.js';
 import {type PolicyName, policyNames} from '../model/site.js';
-import {quoted} from '../model/text.js';
 import type {Workload} from '../model/workload.js';
+import {type InputSpec, type ReadInput, readInput, withClusters, workloadWith} from '../workload/load.js';
 import {requireKnown} from './known.js';
 
 /** What a scenario's YAML holds. It is checked as the file would be. */

@@ -1,4 +1,4 @@
-import {InputError} from '../model/errors.js';
+import {InputError} from '../base/errors.js';
 import type {Ask, OfferedHost, OwnPolicy, QueuedJob} from '../model/own-policy.js';
 import type {Workload} from '../model/workload.js';
 import {orderFields} from '../request/order-rule.js';

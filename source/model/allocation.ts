@@ -1,6 +1,6 @@
+import {isSized} from '../base/units.js';
 import type {Hosts} from './hosts.js';
 import {amountOn, forEachHost, type Need, type Placement} from './placement.js';
-import {isSized} from './units.js';
 
 export interface Amount {
 	readonly resource: string;
@@ -17,7 +17,7 @@ export interface HostAllocation {
 }
 
 /** What a job was given, spelled out host by host. */
-export interface Allocation {
+export interface NamedAllocation {
 	readonly job: string;
 	readonly hosts: readonly HostAllocation[];
 	readonly shared: readonly Amount[];
@@ -29,7 +29,7 @@ function amountOf({resource, duration, per}: Need, amount: number): Amount {
 }
 
 /** A host that serves two parts of a compound request is listed for each. */
-export function allocationOf(job: string, placement: Placement, {names}: Hosts): Allocation {
+export function allocationOf(job: string, placement: Placement, {names}: Hosts): NamedAllocation {
 	const hosts: HostAllocation[] = [];
 	const shared = new Map<Need, number>();
 	const partsSeen = new Set<number>();

@@ -1,6 +1,4 @@
 import type {Limit} from './site.js';
-import {formatDuration, plural} from './units.js';
-import {quantity, userInProse} from './wording.js';
 
 /** One limit's cap on one thing, for one holder. `resource` may also be `jobs`, `hosts` or `time`. */
 export interface Cap {
@@ -20,26 +18,10 @@ export interface Excess {
 	readonly used: number;
 }
 
-/** `6 slots`, `2 jobs`, `4h`. */
-export function capQuantity({resource}: Pick<Cap, 'resource'>, amount: number): string {
-	if (resource === 'time') return amount === Infinity ? 'no time limit' : formatDuration(amount);
-	return resource === 'jobs' || resource === 'hosts'
-		? plural(amount, resource.slice(0, -1))
-		: quantity(resource, amount);
-}
+export const accumulates = ({limit, resource}: Cap) => limit.per !== 'job' && resource !== 'time';
+export const isPerHost = ({limit, resource}: Cap) => limit.per === 'host' && resource !== 'time';
 
-function holderText({limit, holder}: Cap): string {
-	if (limit.per === 'user') return holder ? userInProse(holder) : 'its user';
-	return limit.per === 'cluster' ? 'the cluster' : holder.startsWith('each') ? holder : `${limit.per} ${holder}`;
-}
-
-/** Names the limit, its use and its cap. */
-export function excessText({cap, asked, used}: Excess): string {
-	const {limit, most, resource} = cap;
-	if (resource === 'time')
-		return `Limit "${limit.name}" allows a time limit of ${formatDuration(most)}, and it has ${asked === Infinity ? 'none' : formatDuration(asked)}.`;
-	const allows = `Limit "${limit.name}" allows ${holderText(cap)} ${capQuantity(cap, most)}`;
-	return used > 0
-		? `${allows}; with ${capQuantity(cap, used)} in use, there is no room for ${capQuantity(cap, asked)} more.`
-		: `${allows}, and it needs ${capQuantity(cap, asked)}.`;
+export function capsOf({slots, jobs, hosts, mem, time, resources}: Limit): [resource: string, most: number][] {
+	const caps = Object.entries({slots, jobs, hosts, mem, time, ...resources});
+	return caps.filter((cap): cap is [string, number] => cap[1] !== undefined);
 }

@@ -1,8 +1,8 @@
-import type {Allocation, Amount, HostAllocation} from './allocation.js';
+import type {Amount, HostAllocation, NamedAllocation} from './allocation.js';
 import type {HostReason, PendingReason, ResourceReason} from './reason.js';
 
 export type Decision =
-	| {readonly kind: 'DISPATCH'; readonly allocation: Allocation}
+	| {readonly kind: 'DISPATCH'; readonly allocation: NamedAllocation}
 	| {readonly kind: 'PEND'; readonly job: string; readonly reason: PendingReason}
 	| {readonly kind: 'PREEMPT'; readonly job: string; readonly victims: readonly string[]};
 
@@ -26,7 +26,7 @@ export const hostAllocationsEqual = equality<HostAllocation>(
 	(a, b) => a.host === b.host && inOrder(a.amounts, b.amounts, amountsEqual),
 );
 
-export const allocationsEqual = equality<Allocation>(
+export const allocationsEqual = equality<NamedAllocation>(
 	(a, b) =>
 		a.job === b.job && inOrder(a.hosts, b.hosts, hostAllocationsEqual) && inOrder(a.shared, b.shared, amountsEqual),
 );

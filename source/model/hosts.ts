@@ -1,6 +1,6 @@
-import {compressHostList, expandHostList} from './hostlist.js';
+import {compressHostList, expandHostList} from '../base/hostlist.js';
+import {formatCount} from '../base/units.js';
 import type {HostGroup} from './site.js';
-import {formatCount} from './units.js';
 
 const BRIEF_RUNS = 4;
 

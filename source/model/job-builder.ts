@@ -1,6 +1,6 @@
-import {InputError} from './errors.js';
+import {InputError} from '../base/errors.js';
+import {formatCount} from '../base/units.js';
 import {defaultProfile, type JobColumns, type JobProfile, type JobTable, jobColumns} from './jobs.js';
-import {formatCount} from './units.js';
 
 const MAX_JOBS = 20_000_000;
 export const MAX_TASKS = 2 ** 31 - 1;

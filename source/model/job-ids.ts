@@ -1,8 +1,8 @@
+import {largestPassing} from '../base/search.js';
+import {stretchFinder} from '../base/stretches.js';
+import {formatCount} from '../base/units.js';
 import type {JobRange} from './events.js';
 import type {JobTable} from './jobs.js';
-import {largestPassing} from './largest-passing.js';
-import {stretchFinder} from './stretches.js';
-import {formatCount} from './units.js';
 
 /** The id without an array index. */
 export function baseName(jobs: JobTable, job: number): string {

@@ -1,4 +1,4 @@
-import {stretchFinder} from './stretches.js';
+import {stretchFinder} from '../base/stretches.js';
 
 export const endings = ['DONE', 'FAILED', 'TIMEOUT', 'CANCELLED'] as const;
 export type Ending = (typeof endings)[number];

@@ -1,4 +1,4 @@
-import {numberStart} from './hostlist.js';
+import {numberStart} from '../base/hostlist.js';
 import type {Hosts} from './hosts.js';
 import {appendHost, type Placement, RANGE, sharesOf} from './placement.js';
 

@@ -1,40 +1,20 @@
-import {arrayThrottle} from './reasons/array-throttle.js';
-import {beginTime} from './reasons/begin-time.js';
-import {dependency} from './reasons/dependency.js';
-import {dependencyNever} from './reasons/dependency-never.js';
-import {held} from './reasons/held.js';
-import {hostUnavailable} from './reasons/host-unavailable.js';
-import {limit} from './reasons/limit.js';
-import {neverFits} from './reasons/never-fits.js';
-import {noResource} from './reasons/no-resource.js';
-import {priority} from './reasons/priority.js';
-import {reserved} from './reasons/reserved.js';
-import type {Reason} from './reasons/shared/definition.js';
-import {unexplained} from './reasons/unexplained.js';
-
 /** In order of precedence: a job's main reason is the first that applies. */
-const reasons = [
-	held,
-	beginTime,
-	dependency,
-	dependencyNever,
-	arrayThrottle,
-	neverFits,
-	limit,
-	hostUnavailable,
-	noResource,
-	reserved,
-	priority,
-	unexplained,
+export const mainReasons = [
+	'HELD',
+	'BEGIN_TIME',
+	'DEPENDENCY',
+	'DEPENDENCY_NEVER',
+	'ARRAY_THROTTLE',
+	'NEVER_FITS',
+	'LIMIT',
+	'HOST_UNAVAILABLE',
+	'NO_RESOURCE',
+	'RESERVED',
+	'PRIORITY',
+	'UNEXPLAINED',
 ] as const;
 
-export type MainReason = (typeof reasons)[number]['name'];
-
-export const mainReasons: readonly MainReason[] = reasons.map(({name}) => name);
-
-export const reasonsByName = Object.fromEntries<Reason>(reasons.map(reason => [reason.name, reason])) as Readonly<
-	Record<MainReason, Reason>
->;
+export type MainReason = (typeof mainReasons)[number];
 
 /** The checks of a host, in the order they are made. */
 export const hostChecks = ['CLOSED', 'QUEUE', 'SELECT', 'WINDOW', 'NO_SLOTS', 'NO_RESOURCE', 'RESERVED'] as const;

@@ -1,4 +1,4 @@
-import {InputError} from './errors.js';
+import {InputError} from '../base/errors.js';
 import type {Change, JobRange} from './events.js';
 import {JobBuilder} from './job-builder.js';
 import type {JobTable} from './jobs.js';

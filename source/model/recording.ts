@@ -1,12 +1,12 @@
-import {InputError} from './errors.js';
+import {InputError} from '../base/errors.js';
+import {expandHostList} from '../base/hostlist.js';
+import {quoted} from '../base/text.js';
 import type {JobRange} from './events.js';
-import {expandHostList} from './hostlist.js';
 import type {Hosts} from './hosts.js';
 import {MAX_TASKS} from './job-builder.js';
 import {appendHost, type Need, type Placement, RANGE, slotsOnly} from './placement.js';
 import {formatRuns} from './placement-text.js';
 import type {MainReason, PendingReason} from './reason.js';
-import {quoted} from './text.js';
 
 /** A round, named so that it can be found under other settings too: its time, and which round of that instant it is. */
 export interface RoundMoment {

@@ -1,16 +1,9 @@
+import type {Calendar} from '../base/clock.js';
 import type {Intervention, Position, TimedChange} from './events.js';
 import type {JobTable} from './jobs.js';
 import type {Live} from './live.js';
 import type {Recording} from './recording.js';
 import type {Site} from './site.js';
-
-/** Dates a replay's clock, for display only. */
-export interface Calendar {
-	/** The Unix time of second 0. */
-	readonly epoch: number;
-	/** An IANA zone that `Intl` knows. */
-	readonly timeZone: string;
-}
 
 /** Everything that a replay is a function of. */
 export interface Workload {

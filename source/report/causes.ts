@@ -1,6 +1,7 @@
-import type {Spell} from '../analysis/report/wait-ledger.js';
-import {type MainReason, mainReasons, reasonsByName} from '../model/reason.js';
-import type {Reason} from '../model/reasons/shared/definition.js';
+import type {Spell} from '../analysis/findings/wait-charges.js';
+import {reasonsByName} from '../explain/reasons/list.js';
+import type {Reason} from '../explain/reasons/shared/definition.js';
+import {type MainReason, mainReasons} from '../model/reason.js';
 import {element, swatch} from './page.js';
 
 type State = Spell['state'];

@@ -1,7 +1,6 @@
 import {type PlotOptions, plot} from '@observablehq/plot';
-import {toWall} from '../model/clock.js';
-import {printable} from '../model/text.js';
-import type {Calendar} from '../model/workload.js';
+import {type Calendar, toWall} from '../base/clock.js';
+import {printable} from '../base/text.js';
 import {type Content, document, element} from './page.js';
 
 export const palette = ['#4269d0', '#efb118', '#ff725c', '#6cc5b0', '#3ca951', '#ff8ab7', '#a463f2', '#9c6b4e'];

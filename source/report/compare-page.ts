@@ -9,8 +9,8 @@ import {
 	type Unit,
 } from '../analysis/compare/types.js';
 import {neverStartedLines} from '../analysis/summary-text.js';
-import {formatTime} from '../model/clock.js';
-import {formatCount, formatDuration, plural} from '../model/units.js';
+import {formatTime} from '../base/clock.js';
+import {formatCount, formatDuration, plural} from '../base/units.js';
 import type {Workload} from '../model/workload.js';
 import {caveats} from './caveats.js';
 import {amountAxis, figure, labelledRows, unitFor} from './chart.js';

@@ -1,5 +1,5 @@
 import {parseHTML} from 'linkedom';
-import {printable} from '../model/text.js';
+import {printable} from '../base/text.js';
 import {style} from './style.js';
 
 export const {document} = parseHTML('<html></html>');

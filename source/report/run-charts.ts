@@ -1,8 +1,8 @@
 import {barX, barY, rectY, ruleY, text} from '@observablehq/plot';
-import type {Findings, GroupWaiting} from '../analysis/report/findings.js';
-import type {Spell} from '../analysis/report/wait-ledger.js';
-import {formatCount, formatDuration, plural} from '../model/units.js';
-import {jobAndUser} from '../model/wording.js';
+import type {Findings, GroupWaiting} from '../analysis/findings/findings.js';
+import type {Spell} from '../analysis/findings/wait-charges.js';
+import {formatCount, formatDuration, plural} from '../base/units.js';
+import {jobAndUser} from '../explain/wording.js';
 import {inLegendOrder, legend, states} from './causes.js';
 import {amountAxis, figure, labelledRows, timeAxis, unitFor} from './chart.js';
 import {groupName, percent} from './wording.js';

@@ -1,10 +1,10 @@
-import {quantile} from '../analysis/quantile.js';
-import {type Findings, groupings, type LongestWait, MOST_JOBS_DRAWN} from '../analysis/report/findings.js';
+import {type Findings, groupings, type LongestWait, MOST_JOBS_DRAWN} from '../analysis/findings/findings.js';
 import {summaryRows} from '../analysis/summary-text.js';
-import {formatTime} from '../model/clock.js';
+import {formatTime} from '../base/clock.js';
+import {quantile} from '../base/quantile.js';
+import {formatCount, formatDuration, formatShare, plural} from '../base/units.js';
+import {jobAndUser} from '../explain/wording.js';
 import {profileOf} from '../model/jobs.js';
-import {formatCount, formatDuration, formatShare, plural} from '../model/units.js';
-import {jobAndUser} from '../model/wording.js';
 import {key, states} from './causes.js';
 import {type Content, element, facts, note, type Origin, page, paragraph, section, table} from './page.js';
 import {distributionChart, ganttChart, groupChart, overTimeCharts} from './run-charts.js';

@@ -1,6 +1,6 @@
 import {barY, dot, line, type PlotOptions, ruleY} from '@observablehq/plot';
-import {printable} from '../model/text.js';
-import {formatDuration, plural} from '../model/units.js';
+import {printable} from '../base/text.js';
+import {formatDuration, plural} from '../base/units.js';
 import {rowsCells} from '../sweep/rows-text.js';
 import type {Row} from '../sweep/study.js';
 import {caveats} from './caveats.js';

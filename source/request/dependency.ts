@@ -1,6 +1,6 @@
-import {InputError} from '../model/errors.js';
-import {didYouMean} from '../model/nearest.js';
-import {quoted} from '../model/text.js';
+import {InputError} from '../base/errors.js';
+import {didYouMean} from '../base/nearest.js';
+import {quoted} from '../base/text.js';
 import {parseExpression} from './expression.js';
 import type {Expression} from './syntax.js';
 

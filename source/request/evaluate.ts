@@ -1,4 +1,4 @@
-import {power} from '../model/power.js';
+import {power} from '../base/power.js';
 import {parseQuantity} from './expression.js';
 import type {BinaryOperator, Expression} from './syntax.js';
 

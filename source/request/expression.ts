@@ -1,4 +1,4 @@
-import {parseDuration, parseSize} from '../model/units.js';
+import {parseDuration, parseSize} from '../base/units.js';
 import {Scanner} from './scanner.js';
 import type {BinaryOperator, Expression} from './syntax.js';
 

@@ -1,6 +1,6 @@
+import {didYouMean} from '../base/nearest.js';
+import {formatCount, isSized, pastLimit, typedDuration, typedSize} from '../base/units.js';
 import {MAX_TASKS} from '../model/job-builder.js';
-import {didYouMean} from '../model/nearest.js';
-import {formatCount, isSized, pastLimit, typedDuration, typedSize} from '../model/units.js';
 import {readExpression} from './expression.js';
 import {Scanner} from './scanner.js';
 import type {Expression, Request, RequestPart, Span, Usage} from './syntax.js';

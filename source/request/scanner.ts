@@ -1,5 +1,5 @@
-import {InputError} from '../model/errors.js';
-import {quoted} from '../model/text.js';
+import {InputError} from '../base/errors.js';
+import {quoted} from '../base/text.js';
 
 const space = /\s*/y;
 const token = /[\p{L}\p{N}_.]+|./suy;

@@ -1,8 +1,8 @@
 import type {JobTable} from '../model/jobs.js';
 import {forEachHost, type Placement} from '../model/placement.js';
 import type {PreemptMode} from '../model/site.js';
+import {type Allocation, Run} from './cluster/allocation.js';
 import type {Cluster} from './cluster/cluster.js';
-import {type Lease, Run} from './cluster/lease.js';
 
 /** A running job makes way. */
 export interface Eviction {
@@ -10,7 +10,7 @@ export interface Eviction {
 	readonly mode: PreemptMode;
 	readonly forJob: number;
 	/** What it held that was given back. */
-	readonly leases: readonly Lease[];
+	readonly allocations: readonly Allocation[];
 	/** What it keeps while suspended. */
 	readonly remnant?: Run;
 }
@@ -54,15 +54,15 @@ export class Moves {
 
 	/** Takes effect on the cluster, but is no move until `evict`: `undoEviction` it. */
 	tryEviction(run: Run, mode: PreemptMode, forJob: number, now: number): Eviction {
-		const leases = [run, ...run.early].filter(lease => this.cluster.give(lease));
+		const allocations = [run, ...run.early].filter(allocation => this.cluster.give(allocation));
 		const remnant = mode === 'suspend' ? run.suspended(now) : undefined;
 		if (remnant) this.cluster.take(remnant);
-		return {run, mode, forJob, leases, remnant};
+		return {run, mode, forJob, allocations, remnant};
 	}
 
-	undoEviction({leases, remnant}: Eviction): void {
+	undoEviction({allocations, remnant}: Eviction): void {
 		if (remnant) this.cluster.give(remnant);
-		for (const lease of leases) this.cluster.take(lease);
+		for (const allocation of allocations) this.cluster.take(allocation);
 	}
 
 	/** Resumes, in this order, each suspended job whose hosts have room for it again, and that `isClear` to go on. */
@@ -84,7 +84,7 @@ export class Moves {
 	}
 
 	retract(): void {
-		for (const run of this.starts) for (const lease of [run, ...run.early]) this.cluster.give(lease);
+		for (const run of this.starts) for (const allocation of [run, ...run.early]) this.cluster.give(allocation);
 		for (const eviction of this.evictions.toReversed()) this.undoEviction(eviction);
 		for (const resumption of this.resumptions) this.undoResumption(resumption);
 		this.clear();

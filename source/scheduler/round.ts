@@ -1,6 +1,6 @@
 import type {Placement} from '../model/placement.js';
 import {Bookmark} from './bookmark.js';
-import type {Run} from './cluster/lease.js';
+import type {Run} from './cluster/allocation.js';
 import type {Promises} from './plan/promises.js';
 import {type JobClass, restsOnItsHosts} from './queue/job-class.js';
 import type {Scheduler} from './scheduler.js';

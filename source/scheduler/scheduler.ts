@@ -2,18 +2,15 @@ import type {JobTable} from '../model/jobs.js';
 import {sharesOf} from '../model/placement.js';
 import type {MainReason} from '../model/reason.js';
 import type {PolicyName} from '../model/site.js';
+import type {Run} from './cluster/allocation.js';
 import {hasBit} from './cluster/bitset.js';
 import type {Cluster} from './cluster/cluster.js';
-import type {Run} from './cluster/lease.js';
-import {Limits} from './limits.js';
+import {Fitter} from './fitter.js';
 import {Moves} from './moves.js';
-import {Order, type SavedOrder} from './order/order.js';
 import type {Demands} from './place/demand.js';
-import {Fitter} from './place/fitter.js';
 import {Placer} from './place/placer.js';
 import {Plan} from './plan/plan.js';
 import {noPromises, Promises, type SavedPromises} from './plan/promises.js';
-import {mayPreempt, Preemption} from './preemption.js';
 import type {JobClass} from './queue/job-class.js';
 import {JobQueue} from './queue/job-queue.js';
 import {Kinds} from './queue/kinds.js';
@@ -21,6 +18,9 @@ import {Walk} from './queue/walk.js';
 import {Claims} from './record/claims.js';
 import {RecordedStarts} from './record/recorded-starts.js';
 import {Round, type WalkObserver} from './round.js';
+import {Limits} from './rules/limits.js';
+import {Order, type SavedOrder} from './rules/order/order.js';
+import {mayPreempt, Preemption} from './rules/preemption.js';
 
 const reservationsOf: Record<PolicyName, number> = {
 	fcfs: 0,
@@ -166,7 +166,7 @@ export class Scheduler {
 		if (!this.cluster.resources.site.maintenance) return Infinity;
 		const contacts = this.queue.classes
 			.toArray()
-			.map(({kind, limit}) => kind.barrier?.nextContact(now, limit) ?? Infinity);
+			.map(({kind, limit}) => kind.windows?.nextContact(now, limit) ?? Infinity);
 		return contacts.reduce((soonest, time) => Math.min(soonest, time), Infinity);
 	}
 
@@ -174,7 +174,7 @@ export class Scheduler {
 	private missesWindows(run: Run, now: number): boolean {
 		const allowed = this.queue
 			.classOf(run.job)
-			.kind.barrier?.allowed(this.cluster.resources.everyHost, now, run.plannedEnd);
+			.kind.windows?.allowed(this.cluster.resources.everyHost, now, run.plannedEnd);
 		return !allowed || [...sharesOf(run).keys()].every(host => hasBit(allowed, host));
 	}
 
@@ -182,6 +182,6 @@ export class Scheduler {
 		const {fitter} = this;
 		if (fitter.passedOver(jobClass)) return false;
 		if (jobClass.kind.preemptor) return true;
-		return fitter.mayHaveRoom(jobClass) && (this.plan.holds.isEmpty || fitter.mayHaveRoomAroundHolds(jobClass));
+		return fitter.mayHaveRoom(jobClass) && (this.plan.holds.isEmpty || fitter.mayHaveRoomAroundReservations(jobClass));
 	}
 }

@@ -1,6 +1,6 @@
-import {InputError} from '../model/errors.js';
-import {quoted} from '../model/text.js';
-import {formatCount} from '../model/units.js';
+import {InputError} from '../base/errors.js';
+import {quoted} from '../base/text.js';
+import {formatCount} from '../base/units.js';
 
 const MAX_POINTS = 10_000;
 

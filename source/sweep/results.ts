@@ -1,9 +1,9 @@
 import {accessSync, constants, mkdirSync, readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import type {Summary} from '../analysis/summary.js';
-import {fileError} from '../formats/file-errors.js';
-import {writeFile} from '../formats/output-file.js';
-import {printableJson} from '../model/text.js';
+import {printableJson} from '../base/text.js';
+import {fileError} from '../io/file-errors.js';
+import {writeFile} from '../io/output-file.js';
 import {fingerprint} from './fingerprint.js';
 import type {Point} from './points.js';
 import {rowOf} from './study.js';

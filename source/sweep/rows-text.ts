@@ -1,6 +1,6 @@
-import {csvCell} from '../formats/csv.js';
-import {tableLines} from '../model/table.js';
-import {formatCount, formatDuration, formatShare} from '../model/units.js';
+import {tableLines} from '../base/table.js';
+import {formatCount, formatDuration, formatShare} from '../base/units.js';
+import {csvCell} from '../io/csv.js';
 import type {Row} from './study.js';
 
 const csvFigures = [

@@ -1,10 +1,10 @@
 import {showsIdleHosts, summarizing} from '../analysis/idle-hosts.js';
 import type {Summary} from '../analysis/summary.js';
+import {InputError} from '../base/errors.js';
 import {Engine} from '../engine/engine.js';
-import {type ReadInput, workloadWith} from '../formats/load.js';
-import {InputError} from '../model/errors.js';
 import type {Recording} from '../model/recording.js';
 import type {Workload} from '../model/workload.js';
+import {type ReadInput, workloadWith} from '../workload/load.js';
 import {assignmentsOf, type Point, pointName} from './points.js';
 
 function tabulated(recording: Recording) {

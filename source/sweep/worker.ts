@@ -1,8 +1,8 @@
 import {parentPort, workerData} from 'node:worker_threads';
 import {rerun} from '../analysis/compare/noise.js';
-import {workloadWith} from '../formats/load.js';
-import {InputError} from '../model/errors.js';
-import {finish} from '../model/work.js';
+import {InputError} from '../base/errors.js';
+import {finish} from '../base/work.js';
+import {workloadWith} from '../workload/load.js';
 import {inputOf, runPoint, workloadAt} from './study.js';
 import type {Answer, Task} from './thread-pool.js';
 

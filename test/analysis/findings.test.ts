@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {Bins} from '../../source/analysis/report/bins.js';
-import {findingsOf} from '../../source/analysis/report/findings.js';
-import {explainWait, timeByReason} from '../../source/analysis/why/wait.js';
-import {loadWorkload} from '../../source/formats/load.js';
-import {finish} from '../../source/model/work.js';
+import {Bins} from '../../source/analysis/findings/bins.js';
+import {findingsOf} from '../../source/analysis/findings/findings.js';
+import {finish} from '../../source/base/work.js';
+import {explainWait, timeByReason} from '../../source/explain/why/wait.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {seeded} from '../support/fuzz.js';
 import {scratchFolder} from '../support/scratch.js';
 import {scenarioText} from '../support/site-text.js';

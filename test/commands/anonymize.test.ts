@@ -2,9 +2,9 @@
 import {readFileSync} from 'node:fs';
 import {gunzipSync} from 'node:zlib';
 import {expect, test} from 'vitest';
-import {anonymized} from '../../source/formats/convert/anonymize.js';
-import {loadWorkload} from '../../source/formats/load.js';
 import {scenarioOf} from '../../source/formats/scenario/write.js';
+import {anonymized} from '../../source/workload/convert/anonymize.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {xceSim} from '../support/program.js';
 import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';

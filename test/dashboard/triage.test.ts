@@ -1,8 +1,8 @@
 import {expect, test, vi} from 'vitest';
+import {finish} from '../../source/base/work.js';
 import {Player} from '../../source/dashboard/worker/player.js';
-import {demoWorkload} from '../../source/formats/demo.js';
-import {loadWorkload} from '../../source/formats/load.js';
-import {finish} from '../../source/model/work.js';
+import {demoWorkload} from '../../source/workload/demo/demo.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {scratchFolder} from '../support/scratch.js';
 
 const path = scratchFolder().write(

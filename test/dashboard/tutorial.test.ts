@@ -1,8 +1,8 @@
 import {readFileSync} from 'node:fs';
 import {expect, onTestFinished, test} from 'vitest';
+import {finish} from '../../source/base/work.js';
 import {Debugger} from '../../source/debugger/debugger.js';
-import {demoWorkload} from '../../source/formats/demo.js';
-import {finish} from '../../source/model/work.js';
+import {demoWorkload} from '../../source/workload/demo/demo.js';
 import {openTerminal} from '../support/terminal.js';
 
 const tutorial = readFileSync('docs/tutorial.md', 'utf8');

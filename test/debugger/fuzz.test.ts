@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {InputError} from '../../source/base/errors.js';
 import {commands} from '../../source/debugger/commands/list.js';
-import {InputError} from '../../source/model/errors.js';
 import {damaged, fuzz} from '../support/fuzz.js';
 import {drive, scenarioDriver} from '../support/scenario-driver.js';
 

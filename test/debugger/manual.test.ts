@@ -1,10 +1,10 @@
 import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {jobFields, replayFields} from '../../source/analysis/conditions.js';
+import {finish} from '../../source/base/work.js';
 import {commands, synopsis} from '../../source/debugger/commands/list.js';
 import {Debugger} from '../../source/debugger/debugger.js';
-import {demoWorkload} from '../../source/formats/demo.js';
-import {finish} from '../../source/model/work.js';
+import {demoWorkload} from '../../source/workload/demo/demo.js';
 
 const path = '../../docs/debugger.md';
 const manual = readFileSync(new URL(path, import.meta.url), 'utf8');

@@ -1,12 +1,12 @@
 import {readFileSync, writeFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {verify} from '../../source/analysis/verify.js';
+import {verify} from '../../source/analysis/verify/verify.js';
+import {finish} from '../../source/base/work.js';
 import {paced} from '../../source/debugger/paced.js';
 import {HostState} from '../../source/debugger/views/host-state.js';
 import {planView} from '../../source/debugger/views/plan.js';
 import {Viewer} from '../../source/debugger/views/viewer.js';
-import {loadWorkload} from '../../source/formats/load.js';
-import {finish} from '../../source/model/work.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {logLines, scenarioDriver} from '../support/scenario-driver.js';
 
 const {open, path} = scenarioDriver();

@@ -1,6 +1,6 @@
 import {describe, expect, test} from 'vitest';
+import {InputError} from '../../source/base/errors.js';
 import {commands} from '../../source/debugger/commands/list.js';
-import {InputError} from '../../source/model/errors.js';
 import {xceSim} from '../support/program.js';
 import {logLines, scenarioDriver} from '../support/scenario-driver.js';
 

@@ -5,7 +5,7 @@ import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import fc from 'fast-check';
 import {afterAll, describe, expect, test} from 'vitest';
-import {loadWorkload} from '../../source/formats/load.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {expandJobs, naiveReplay} from '../support/naive/replay.js';
 import {overfullMoments} from '../support/overfull.js';
 import {reasonsByRound} from '../support/reasons-by-round.js';

@@ -2,7 +2,7 @@
 // A failure prints the smallest file that shows it. XCE_SIM_RUNS and XCE_SIM_SEED make a longer or another search.
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {verify} from '../../source/analysis/verify.js';
+import {verify} from '../../source/analysis/verify/verify.js';
 import {Engine} from '../../source/engine/engine.js';
 import {audit} from '../support/audit/audit.js';
 import {recordingOf} from '../support/recording.js';

@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
 import {Engine} from '../../source/engine/engine.js';
-import {loadWorkload} from '../../source/formats/load.js';
 import {load, run} from '../../source/library/index.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {xceSim} from '../support/program.js';
 import {debugged} from '../support/recording.js';
 import {replay} from '../support/replay.js';

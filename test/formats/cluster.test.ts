@@ -1,11 +1,11 @@
 import {readFileSync} from 'node:fs';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {withSlurmCluster} from '../../source/formats/cluster/overlay.js';
-import {readSlurmCluster} from '../../source/formats/cluster/slurm-cluster.js';
-import {loadWorkload} from '../../source/formats/load.js';
 import {checkSite, siteSchema} from '../../source/formats/scenario/site.js';
 import {validate} from '../../source/formats/scenario/values.js';
+import {withSlurmCluster} from '../../source/formats/slurm/cluster/overlay.js';
+import {readSlurmCluster} from '../../source/formats/slurm/cluster/slurm-cluster.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {damaged, fuzz, seeded} from '../support/fuzz.js';
 import {xceSim} from '../support/program.js';
 import {scratchFolder} from '../support/scratch.js';

@@ -1,7 +1,7 @@
 import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {loadWorkload} from '../../source/formats/load.js';
 import {plainRequest} from '../../source/formats/lsf/request.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {damaged, fuzz} from '../support/fuzz.js';
 import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';

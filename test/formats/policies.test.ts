@@ -1,10 +1,10 @@
 import {readFileSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
-import {loadWorkload} from '../../source/formats/load.js';
 import {submission, withFields} from '../../source/formats/scenario/job-edits.js';
 import {siteSchema} from '../../source/formats/scenario/site.js';
 import {findJobs} from '../../source/model/job-ids.js';
 import {profileOf} from '../../source/model/jobs.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {damaged, fuzz} from '../support/fuzz.js';
 import {recordingOf} from '../support/recording.js';
 import {scratchFolder} from '../support/scratch.js';

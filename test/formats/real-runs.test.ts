@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
-import {loadWorkload} from '../../source/formats/load.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {xceSim} from '../support/program.js';
 import {reasonsByRound} from '../support/reasons-by-round.js';
 import {scratchFolder} from '../support/scratch.js';

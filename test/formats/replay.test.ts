@@ -1,7 +1,7 @@
 import {readFileSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
-import {verify} from '../../source/analysis/verify.js';
-import {loadWorkload} from '../../source/formats/load.js';
+import {verify} from '../../source/analysis/verify/verify.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {damaged, fuzz} from '../support/fuzz.js';
 import {xceSim} from '../support/program.js';
 import {debugged, recordingOf} from '../support/recording.js';

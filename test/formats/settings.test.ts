@@ -1,7 +1,7 @@
 import {expect, test} from 'vitest';
-import {loadWorkload} from '../../source/formats/load.js';
 import {changeSettings} from '../../source/formats/scenario/settings.js';
 import {profileOf} from '../../source/model/jobs.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {fuzz, soup} from '../support/fuzz.js';
 import {scratchFolder} from '../support/scratch.js';
 

@@ -1,8 +1,8 @@
 import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
-import {loadWorkload} from '../../source/formats/load.js';
 import {scenarioOf} from '../../source/formats/scenario/write.js';
 import {recordOfJson} from '../../source/formats/slurm/json-record.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {damaged, fuzz} from '../support/fuzz.js';
 import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';

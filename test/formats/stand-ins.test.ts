@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {loadWorkload} from '../../source/formats/load.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {scratchFolder} from '../support/scratch.js';
 
 const {write} = scratchFolder();

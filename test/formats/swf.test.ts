@@ -2,10 +2,10 @@ import {readFileSync} from 'node:fs';
 import {gzipSync} from 'node:zlib';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {loadWorkload} from '../../source/formats/load.js';
 import {readWorkload} from '../../source/formats/read.js';
-import {swf} from '../../source/formats/swf.js';
+import {swf} from '../../source/formats/swf/read.js';
 import {endings, profileOf} from '../../source/model/jobs.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {damaged, fuzz, seeded} from '../support/fuzz.js';
 import {scratchFolder} from '../support/scratch.js';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {checkOrderExpression, orderFields} from '../../source/request/order-rule.js';
-import {Order} from '../../source/scheduler/order/order.js';
+import {Order} from '../../source/scheduler/rules/order/order.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 
 const {load} = scenarioDriver();

@@ -1,5 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {loadWorkload} from '../../source/formats/load.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {replay} from '../support/replay.js';
 import {drive, scenarioDriver} from '../support/scenario-driver.js';
 

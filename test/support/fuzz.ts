@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import {InputError} from '../../source/model/errors.js';
+import {InputError} from '../../source/base/errors.js';
 
 const TIMES_LONGER = 30;
 

@@ -1,9 +1,9 @@
 import {readFileSync} from 'node:fs';
+import {finish} from '../../source/base/work.js';
 import {Debugger} from '../../source/debugger/debugger.js';
 import {recordRounds} from '../../source/debugger/record.js';
 import {Engine} from '../../source/engine/engine.js';
-import {headOf} from '../../source/formats/replay/write-head.js';
-import {finish} from '../../source/model/work.js';
+import {headOf} from '../../source/formats/recording/write-head.js';
 
 export function recordingOf(workload, options = {}) {
 	const parts = [headOf(workload), recordRounds(new Engine(workload), options)];

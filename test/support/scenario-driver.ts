@@ -1,6 +1,6 @@
+import {finish} from '../../source/base/work.js';
 import {Debugger} from '../../source/debugger/debugger.js';
-import {loadWorkload} from '../../source/formats/load.js';
-import {finish} from '../../source/model/work.js';
+import {loadWorkload} from '../../source/workload/load.js';
 import {scratchFolder} from './scratch.js';
 
 /** A debugger on a workload. `say` runs command lines, and returns what the last one printed. */

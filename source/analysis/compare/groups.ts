@@ -1,5 +1,5 @@
+import {formatCount} from '../../base/units.js';
 import {type JobTable, profileOf} from '../../model/jobs.js';
-import {formatCount} from '../../model/units.js';
 import type {Pair} from './pair.js';
 import {type GroupChange, type Grouping, groupings} from './types.js';
 

@@ -1,11 +1,11 @@
+import {quantile} from '../../base/quantile.js';
+import type {Work} from '../../base/work.js';
 import {Engine} from '../../engine/engine.js';
 import type {Observer} from '../../engine/observer.js';
 import {runWhile} from '../../engine/slices.js';
 import type {JobTable} from '../../model/jobs.js';
-import type {Work} from '../../model/work.js';
 import type {Workload} from '../../model/workload.js';
-import type {Run} from '../../scheduler/cluster/lease.js';
-import {quantile} from '../quantile.js';
+import type {Run} from '../../scheduler/cluster/allocation.js';
 import {summarize} from '../summary.js';
 import {ResourceUse} from './resource-use.js';
 import type {Figures} from './types.js';

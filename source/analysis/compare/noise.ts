@@ -1,9 +1,9 @@
+import type {Work} from '../../base/work.js';
 import {Engine} from '../../engine/engine.js';
 import {runWhile} from '../../engine/slices.js';
-import {withShifts} from '../../model/arrivals.js';
 import type {Change as SiteChange} from '../../model/events.js';
-import type {Work} from '../../model/work.js';
 import type {Workload} from '../../model/workload.js';
+import {withShifts} from '../../workload/arrivals.js';
 import {compare} from './compare.js';
 import {byGrouping} from './groups.js';
 import {isInWindow, measure} from './measure.js';

@@ -1,7 +1,6 @@
-import {formatTime} from '../../model/clock.js';
-import {tableLines} from '../../model/table.js';
-import {formatCount, formatDuration, formatShare, plural} from '../../model/units.js';
-import type {Calendar} from '../../model/workload.js';
+import {type Calendar, formatTime} from '../../base/clock.js';
+import {tableLines} from '../../base/table.js';
+import {formatCount, formatDuration, formatShare, plural} from '../../base/units.js';
 import {type Change, type Comparison, type GroupChange, type Grouping, groupings, type Unit} from './types.js';
 
 /** What the two sides are called. */

@@ -1,7 +1,7 @@
 import sliceAnsi from 'slice-ansi';
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
-import {printable} from '../../model/text.js';
+import {printable} from '../../base/text.js';
 import {type Theme, type Tone, toAscii} from './theme.js';
 import {narrow} from './width.js';
 

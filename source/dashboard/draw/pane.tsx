@@ -1,5 +1,5 @@
+import {formatCount} from '../../base/units.js';
 import {clamp} from '../../debugger/views/clamp.js';
-import {formatCount} from '../../model/units.js';
 import {clip, fitLine, type Line, lineWidth, widthOf} from './line.js';
 import {type Area, Rows} from './rows.js';
 

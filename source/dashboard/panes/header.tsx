@@ -1,6 +1,6 @@
 import {memo} from 'react';
+import {formatCount, formatDuration, plural} from '../../base/units.js';
 import type {StatusView} from '../../debugger/views/types.js';
-import {formatCount, formatDuration, plural} from '../../model/units.js';
 import {percent, progressBar} from '../draw/charts.js';
 import {clip, type Line, lineWidth, type Span, spread} from '../draw/line.js';
 import {type Area, Rows} from '../draw/rows.js';

@@ -1,6 +1,6 @@
+import {formatCount} from '../../base/units.js';
 import {HostState} from '../../debugger/views/host-state.js';
 import type {HostGroupView, HostMarks, HostsView} from '../../debugger/views/hosts.js';
-import {formatCount} from '../../model/units.js';
 import {bar, heatCell} from '../draw/charts.js';
 import {clipName, fit, type Line, lineWidth, type Span, widthOf} from '../draw/line.js';
 import type {Tone} from '../draw/theme.js';

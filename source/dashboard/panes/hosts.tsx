@@ -1,6 +1,6 @@
 import {memo} from 'react';
+import {formatAmount, formatCount, isSized} from '../../base/units.js';
 import type {HostsView, ResourceTotal} from '../../debugger/views/hosts.js';
-import {formatAmount, formatCount, isSized} from '../../model/units.js';
 import {bar, chart, percent} from '../draw/charts.js';
 import {fit, type Line, spaces, targetAt, widthOf} from '../draw/line.js';
 import {inside, Pane, type PaneProps} from '../draw/pane.js';

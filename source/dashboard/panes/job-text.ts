@@ -1,5 +1,5 @@
+import {plural} from '../../base/units.js';
 import type {JobView, StretchView, WaitView} from '../../debugger/views/types.js';
-import {plural} from '../../model/units.js';
 import {clipWords, fit, highlighted, type Line, lineWidth, type Span, spaces, widthOf, wrap} from '../draw/line.js';
 import type {Tone} from '../draw/theme.js';
 import {reasonGlyph, reasonTone} from './reason-tone.js';

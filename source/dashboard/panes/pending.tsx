@@ -1,4 +1,5 @@
 import {memo} from 'react';
+import {formatCount} from '../../base/units.js';
 import {
 	type Grouping,
 	type GroupRow,
@@ -7,7 +8,6 @@ import {
 	ROWS_ABOVE_PREVIEW,
 	type Scope,
 } from '../../debugger/views/types.js';
-import {formatCount} from '../../model/units.js';
 import type {Line} from '../draw/line.js';
 import {notice} from '../draw/notice.js';
 import {inside, Pane, type PaneProps} from '../draw/pane.js';

@@ -1,5 +1,5 @@
-import {reasonsByName} from '../../model/reason.js';
-import type {Nature} from '../../model/reasons/shared/definition.js';
+import {reasonsByName} from '../../explain/reasons/list.js';
+import type {Nature} from '../../explain/reasons/shared/definition.js';
 import type {Tone} from '../draw/theme.js';
 
 const tonesOfNatures: Record<Nature, Tone | undefined> = {
@@ -13,12 +13,12 @@ const tonesOfNatures: Record<Nature, Tone | undefined> = {
 
 const tonesOfStates: Record<string, Tone> = {SUSPENDED: 'warning', RUN: 'good', FAILED: 'bad', TIMEOUT: 'bad'};
 
-const reasons = Object.values(reasonsByName);
+const reasons = Object.entries(reasonsByName);
 const tones = new Map([
-	...reasons.map(({name, nature}) => [name, tonesOfNatures[nature]] as const),
+	...reasons.map(([name, {nature}]) => [name, tonesOfNatures[nature]] as const),
 	...Object.entries(tonesOfStates),
 ]);
-const glyphs = new Map(reasons.map(({name, glyph}) => [name, glyph]));
+const glyphs = new Map(reasons.map(([name, {glyph}]) => [name, glyph]));
 
 /** The colour of a text that begins with a main reason or a job's state. */
 export function reasonTone(reason: string, otherwise: Tone = 'faint'): Tone {

@@ -1,6 +1,6 @@
 import {memo} from 'react';
+import {formatCount} from '../../base/units.js';
 import type {RoundRow, RoundsView} from '../../debugger/views/types.js';
-import {formatCount} from '../../model/units.js';
 import {clipWords, highlighted, type Line, type Span, spread, widthOf} from '../draw/line.js';
 import {notice} from '../draw/notice.js';
 import {inside, Pane, type PaneProps} from '../draw/pane.js';

@@ -1,5 +1,5 @@
+import {formatCount, formatDuration, plural} from '../../base/units.js';
 import {type PlanBlock, type PlanView, planView} from '../../debugger/views/plan.js';
-import {formatCount, formatDuration, plural} from '../../model/units.js';
 import {fit, type Line, type Span, spaces, widthOf} from '../draw/line.js';
 import {notice} from '../draw/notice.js';
 import type {Tone} from '../draw/theme.js';

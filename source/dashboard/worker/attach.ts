@@ -1,5 +1,5 @@
-import {type Poll, type WatchSpec, watch} from '../../live/watch.js';
-import {finish} from '../../model/work.js';
+import {finish} from '../../base/work.js';
+import {type Poll, type WatchSpec, watch} from '../../slurm/live/watch.js';
 import {type Listener, Player} from './player.js';
 
 async function follow(polls: AsyncIterable<Poll>, player: Player, say: (lines: readonly string[]) => void) {

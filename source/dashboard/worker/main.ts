@@ -1,8 +1,8 @@
 // The engine's thread.
 import {type MessagePort, parentPort, workerData} from 'node:worker_threads';
 import {createBirpc} from 'birpc';
-import {type InputSpec, loadWorkload} from '../../formats/load.js';
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
+import {type InputSpec, loadWorkload} from '../../workload/load.js';
 import {Player} from './player.js';
 import type {EngineCalls, Reply, ScreenCalls, Source} from './protocol.js';
 import {Publisher} from './publisher.js';

@@ -1,10 +1,10 @@
 import {setImmediate as breathe} from 'node:timers/promises';
+import {InputError} from '../../base/errors.js';
+import type {Work} from '../../base/work.js';
 import {Debugger} from '../../debugger/debugger.js';
 import {refresh} from '../../debugger/refresh.js';
 import type {Step} from '../../debugger/views/inquiries.js';
 import {Viewer} from '../../debugger/views/viewer.js';
-import {InputError} from '../../model/errors.js';
-import type {Work} from '../../model/work.js';
 import type {Workload} from '../../model/workload.js';
 import {sheets} from '../sheets/list.js';
 import type {OpenSheet, Playback, Reply, Snapshot} from './protocol.js';

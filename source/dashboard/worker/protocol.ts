@@ -1,8 +1,8 @@
+import type {Place} from '../../base/errors.js';
 import type {Arrangement} from '../../debugger/views/list/job-list.js';
 import type {GroupColumn, JobColumn, ListName, Showing, Views} from '../../debugger/views/types.js';
-import type {InputSpec} from '../../formats/load.js';
-import type {Link, WatchSpec} from '../../live/watch.js';
-import type {Place} from '../../model/errors.js';
+import type {Link, WatchSpec} from '../../slurm/live/watch.js';
+import type {InputSpec} from '../../workload/load.js';
 import type {Size} from '../layout.js';
 import type {SheetView} from '../sheets/sheet.js';
 

@@ -1,5 +1,5 @@
+import {DAY, HOUR, MINUTE} from '../../base/units.js';
 import {clamp} from '../../debugger/views/clamp.js';
-import {DAY, HOUR, MINUTE} from '../../model/units.js';
 import type {Workload} from '../../model/workload.js';
 
 const speeds = [

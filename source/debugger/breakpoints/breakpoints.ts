@@ -2,7 +2,7 @@ import type {Condition, Moment} from '../../analysis/conditions.js';
 import {Outcomes} from '../../engine/outcomes.js';
 import type {ReplayEvent} from '../../model/events.js';
 import {isTrue, type Value} from '../../request/evaluate.js';
-import type {Run} from '../../scheduler/cluster/lease.js';
+import type {Run} from '../../scheduler/cluster/allocation.js';
 import type {Timeline} from '../timeline.js';
 import type {Subjects, Trigger} from './kinds.js';
 

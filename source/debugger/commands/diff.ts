@@ -1,10 +1,10 @@
 import {compare} from '../../analysis/compare/compare.js';
 import {type Measured, measure} from '../../analysis/compare/measure.js';
 import {figureLines, firstDifferenceText, gainLines, jobLines} from '../../analysis/compare/text.js';
-import {formatTime} from '../../model/clock.js';
+import {type Calendar, formatTime} from '../../base/clock.js';
+import {formatDuration, plural} from '../../base/units.js';
 import {jobName} from '../../model/job-ids.js';
-import {formatDuration, plural} from '../../model/units.js';
-import type {Calendar, Workload} from '../../model/workload.js';
+import type {Workload} from '../../model/workload.js';
 import {nothing} from '../arguments.js';
 import type {Command} from '../command.js';
 

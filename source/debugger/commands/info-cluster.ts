@@ -1,7 +1,7 @@
+import {sum} from '../../base/sum.js';
+import {tableLines} from '../../base/table.js';
+import {formatAmount, formatCount, plural} from '../../base/units.js';
 import {profileOf} from '../../model/jobs.js';
-import {sum} from '../../model/sum.js';
-import {tableLines} from '../../model/table.js';
-import {formatAmount, formatCount, plural} from '../../model/units.js';
 import {HostStatus} from '../../scheduler/cluster/cluster.js';
 import type {Pool} from '../../scheduler/cluster/pool.js';
 import {hostOf, nothing} from '../arguments.js';

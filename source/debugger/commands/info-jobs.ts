@@ -1,9 +1,9 @@
+import {tableLines} from '../../base/table.js';
+import {formatCount, formatDuration} from '../../base/units.js';
+import {briefly, taskRange} from '../../explain/wording.js';
 import {formatJobRanges, jobName} from '../../model/job-ids.js';
 import {profileOf} from '../../model/jobs.js';
 import {formatPlacement} from '../../model/placement-text.js';
-import {tableLines} from '../../model/table.js';
-import {formatCount, formatDuration} from '../../model/units.js';
-import {briefly, taskRange} from '../../model/wording.js';
 import {jobOf, wholeNumber} from '../arguments.js';
 import type {Command} from '../command.js';
 import {reportJob} from '../job-report.js';

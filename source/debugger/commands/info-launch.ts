@@ -1,12 +1,12 @@
 import {requireJobs} from '../../analysis/find-job.js';
+import {formatTimeNear} from '../../base/clock.js';
+import {tableLines} from '../../base/table.js';
+import {plural} from '../../base/units.js';
 import {launchLog} from '../../engine/launch.js';
 import type {Attempt} from '../../engine/outcomes.js';
-import {formatTimeNear} from '../../model/clock.js';
 import {jobName} from '../../model/job-ids.js';
 import {profileOf} from '../../model/jobs.js';
 import {sharesOf} from '../../model/placement.js';
-import {tableLines} from '../../model/table.js';
-import {plural} from '../../model/units.js';
 import type {Command} from '../command.js';
 import type {Timeline} from '../timeline.js';
 import {workerText} from '../worker-text.js';

@@ -1,5 +1,5 @@
 import {jobFields, replayFields} from '../../analysis/conditions.js';
-import {tableLines} from '../../model/table.js';
+import {tableLines} from '../../base/table.js';
 import {nothing} from '../arguments.js';
 import type {Command} from '../command.js';
 import {familyOf, firstWord, resolveLine} from '../command-line.js';

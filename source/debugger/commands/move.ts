@@ -1,7 +1,7 @@
-import {formatTime} from '../../model/clock.js';
-import {InputError} from '../../model/errors.js';
-import {parseDuration} from '../../model/units.js';
-import type {Work} from '../../model/work.js';
+import {formatTime} from '../../base/clock.js';
+import {InputError} from '../../base/errors.js';
+import {parseDuration} from '../../base/units.js';
+import type {Work} from '../../base/work.js';
 import {nothing, shareOf, timeOf, wholeNumber} from '../arguments.js';
 import type {Command} from '../command.js';
 import {firstWord} from '../command-line.js';

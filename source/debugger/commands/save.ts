@@ -1,9 +1,9 @@
 import {homedir} from 'node:os';
+import {InputError} from '../../base/errors.js';
 import {Engine} from '../../engine/engine.js';
-import {checkOutput, writeFile} from '../../formats/output-file.js';
 import {recording} from '../../formats/output-kinds.js';
-import {headOf} from '../../formats/replay/write-head.js';
-import {InputError} from '../../model/errors.js';
+import {headOf} from '../../formats/recording/write-head.js';
+import {checkOutput, writeFile} from '../../io/output-file.js';
 import type {Command} from '../command.js';
 import {recordRounds} from '../record.js';
 

@@ -1,6 +1,6 @@
 import {compileCondition} from '../../analysis/conditions.js';
-import {readScript} from '../../formats/text-file.js';
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
+import {readScript} from '../../io/text-file.js';
 import {isTrue} from '../../request/evaluate.js';
 import type {Command} from '../command.js';
 import type {Debugger} from '../debugger.js';

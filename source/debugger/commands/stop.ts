@@ -1,6 +1,6 @@
 import {compileCondition} from '../../analysis/conditions.js';
-import {InputError} from '../../model/errors.js';
-import {tableLines} from '../../model/table.js';
+import {InputError} from '../../base/errors.js';
+import {tableLines} from '../../base/table.js';
 import {nothing, wholeNumber} from '../arguments.js';
 import type {Breakpoint} from '../breakpoints/breakpoints.js';
 import {breakKinds} from '../breakpoints/kinds.js';

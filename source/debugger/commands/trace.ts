@@ -1,6 +1,6 @@
-import type {TraceLevel} from '../../analysis/trace.js';
+import {formatCount} from '../../base/units.js';
+import type {TraceLevel} from '../../explain/trace.js';
 import {jobName} from '../../model/job-ids.js';
-import {formatCount} from '../../model/units.js';
 import {jobOf, jobsOf, nothing, wholeNumber} from '../arguments.js';
 import type {Command} from '../command.js';
 import {firstWord} from '../command-line.js';

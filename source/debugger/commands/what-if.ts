@@ -1,8 +1,8 @@
+import {InputError} from '../../base/errors.js';
 import {Phase} from '../../engine/state.js';
 import {parseJobFields, splitAssignments, submission, withFields} from '../../formats/scenario/job-edits.js';
 import {changeSettings} from '../../formats/scenario/settings.js';
 import {addsHosts, requireHosts} from '../../formats/scenario/site.js';
-import {InputError} from '../../model/errors.js';
 import type {JobRange} from '../../model/events.js';
 import {appendRow, countJobs, formatJobRanges} from '../../model/job-ids.js';
 import {HostStatus} from '../../scheduler/cluster/cluster.js';

@@ -1,7 +1,7 @@
-import {longestWaits} from '../../analysis/why/longest.js';
-import {suggest} from '../../analysis/why/suggest.js';
-import {longestLines, suggestionLines, waitLines} from '../../analysis/why/text.js';
 import {Phase} from '../../engine/state.js';
+import {longestWaits} from '../../explain/why/longest.js';
+import {suggest} from '../../explain/why/suggest.js';
+import {longestLines, suggestionLines, waitLines} from '../../explain/why/text.js';
 import {jobOf} from '../arguments.js';
 import type {Command} from '../command.js';
 

@@ -1,11 +1,11 @@
-import {divideIdle} from '../../analysis/idle.js';
-import {lastRoundPlan} from '../../analysis/reservations.js';
-import {InputError} from '../../model/errors.js';
-import {didYouMean} from '../../model/nearest.js';
-import {tableLines} from '../../model/table.js';
-import {quoted} from '../../model/text.js';
-import {formatAmount, plural} from '../../model/units.js';
-import {jobAndUser, quantity} from '../../model/wording.js';
+import {InputError} from '../../base/errors.js';
+import {didYouMean} from '../../base/nearest.js';
+import {tableLines} from '../../base/table.js';
+import {quoted} from '../../base/text.js';
+import {formatAmount, plural} from '../../base/units.js';
+import {divideIdle} from '../../explain/idle.js';
+import {lastRoundPlan} from '../../explain/reservations.js';
+import {jobAndUser, quantity} from '../../explain/wording.js';
 import type {Pool} from '../../scheduler/cluster/pool.js';
 import type {Timeline} from '../timeline.js';
 

@@ -1,10 +1,9 @@
-import {capsInForce} from '../../analysis/limit-use.js';
-import type {Cap} from '../../model/caps.js';
-import {capQuantity} from '../../model/caps.js';
+import {tableLines} from '../../base/table.js';
+import {formatAmount, formatCount} from '../../base/units.js';
+import {capQuantity} from '../../explain/cap-text.js';
+import {capsInForce} from '../../explain/limit-use.js';
+import {accumulates, type Cap, capsOf, isPerHost} from '../../model/caps.js';
 import type {Hosts} from '../../model/hosts.js';
-import {tableLines} from '../../model/table.js';
-import {formatAmount, formatCount} from '../../model/units.js';
-import {accumulates, capsOf, isPerHost} from '../../scheduler/limits.js';
 import type {Timeline} from '../timeline.js';
 
 /** Under a cap on each host, hosts with the same use are one holder, the fullest first. */

@@ -1,12 +1,12 @@
-import {lastRoundPlan} from '../../analysis/reservations.js';
-import {windowName, windowsAhead} from '../../analysis/windows.js';
-import {formatTimeNear} from '../../model/clock.js';
+import {formatTimeNear} from '../../base/clock.js';
+import {tableLines} from '../../base/table.js';
+import {formatCount, formatDuration} from '../../base/units.js';
+import {lastRoundPlan} from '../../explain/reservations.js';
+import {windowName, windowsAhead} from '../../explain/windows.js';
+import {briefly} from '../../explain/wording.js';
 import {jobName} from '../../model/job-ids.js';
 import {profileOf} from '../../model/jobs.js';
 import {formatPlacement} from '../../model/placement-text.js';
-import {tableLines} from '../../model/table.js';
-import {formatCount, formatDuration} from '../../model/units.js';
-import {briefly} from '../../model/wording.js';
 import type {Timeline} from '../timeline.js';
 
 const ROWS_SHOWN = 60;

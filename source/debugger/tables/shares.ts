@@ -1,8 +1,8 @@
-import {formatScore} from '../../analysis/priority.js';
-import {formatTimeNear} from '../../model/clock.js';
-import {tableLines} from '../../model/table.js';
-import {formatCount, formatDuration, formatShare} from '../../model/units.js';
-import type {ShareNode} from '../../scheduler/order/share-tree.js';
+import {formatTimeNear} from '../../base/clock.js';
+import {tableLines} from '../../base/table.js';
+import {formatCount, formatDuration, formatShare} from '../../base/units.js';
+import {formatScore} from '../../explain/priority.js';
+import type {ShareNode} from '../../scheduler/rules/order/share-tree.js';
 import type {Timeline} from '../timeline.js';
 
 /** The rows of all that is below an account, highest level first. */

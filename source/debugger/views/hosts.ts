@@ -1,10 +1,10 @@
-import {isSpent} from '../../analysis/idle.js';
-import {heldAmounts, lastRoundPlan} from '../../analysis/reservations.js';
-import {inWindowAt} from '../../analysis/windows.js';
+import {sum} from '../../base/sum.js';
+import {formatAmount, isSized, plural} from '../../base/units.js';
+import {isSpent} from '../../explain/idle.js';
+import {heldAmounts, lastRoundPlan} from '../../explain/reservations.js';
+import {inWindowAt} from '../../explain/windows.js';
 import {jobName} from '../../model/job-ids.js';
 import {forEachHost, tasksOn} from '../../model/placement.js';
-import {sum} from '../../model/sum.js';
-import {formatAmount, isSized, plural} from '../../model/units.js';
 import {hasBit} from '../../scheduler/cluster/bitset.js';
 import {smallestShare} from '../../scheduler/place/task-counts.js';
 import type {Timeline} from '../timeline.js';

@@ -1,8 +1,8 @@
-import {longestWaits} from '../../analysis/why/longest.js';
-import {type Suggestion, suggest} from '../../analysis/why/suggest.js';
-import {withFurther} from '../../analysis/why/text.js';
-import {timeByReason, type Wait} from '../../analysis/why/wait.js';
-import type {Work} from '../../model/work.js';
+import type {Work} from '../../base/work.js';
+import {longestWaits} from '../../explain/why/longest.js';
+import {type Suggestion, suggest} from '../../explain/why/suggest.js';
+import {withFurther} from '../../explain/why/text.js';
+import {timeByReason, type Wait} from '../../explain/why/wait.js';
 import {paced} from '../paced.js';
 import type {Timeline} from '../timeline.js';
 import type {LongWait} from './list/listing.js';

@@ -1,3 +1,5 @@
+import {formatTimeNear} from '../../base/clock.js';
+import {formatDuration} from '../../base/units.js';
 import {
 	barReasons,
 	blockersText,
@@ -8,11 +10,9 @@ import {
 	overtakingText,
 	sharesText,
 	suggestionText,
-} from '../../analysis/why/text.js';
-import {formatTimeNear} from '../../model/clock.js';
+} from '../../explain/why/text.js';
+import {taskCounts} from '../../explain/wording.js';
 import type {Diagnosis} from '../../model/diagnosis.js';
-import {formatDuration} from '../../model/units.js';
-import {taskCounts} from '../../model/wording.js';
 import {reportJob} from '../job-report.js';
 import type {Timeline} from '../timeline.js';
 import type {Answer} from './inquiries.js';

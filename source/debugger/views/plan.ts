@@ -1,7 +1,7 @@
-import {lastRoundPlan} from '../../analysis/reservations.js';
-import {windowPurpose, windowsAhead} from '../../analysis/windows.js';
-import {DAY, HOUR, MINUTE, plural} from '../../model/units.js';
-import {jobAndUser} from '../../model/wording.js';
+import {DAY, HOUR, MINUTE, plural} from '../../base/units.js';
+import {lastRoundPlan} from '../../explain/reservations.js';
+import {windowPurpose, windowsAhead} from '../../explain/windows.js';
+import {jobAndUser} from '../../explain/wording.js';
 import type {Timeline} from '../timeline.js';
 
 /** A job, or several thin ones, as slots over time. Times are seconds from now. */

@@ -1,6 +1,6 @@
+import type {Work} from '../../base/work.js';
 import type {Position} from '../../model/events.js';
 import type {JobTable} from '../../model/jobs.js';
-import type {Work} from '../../model/work.js';
 import {entryText, repeatsOf, roundsText} from '../log-text.js';
 import {LOG_CAPACITY, type Narrator} from '../narrator.js';
 import {paced} from '../paced.js';

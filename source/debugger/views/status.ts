@@ -1,4 +1,4 @@
-import {formatTime} from '../../model/clock.js';
+import {formatTime} from '../../base/clock.js';
 import type {Debugger} from '../debugger.js';
 import type {StatusView} from './types.js';
 

@@ -1,8 +1,8 @@
-import type {Suggestion} from '../../analysis/why/suggest.js';
-import type {Wait} from '../../analysis/why/wait.js';
+import {formatDuration, plural} from '../../base/units.js';
+import type {Work} from '../../base/work.js';
+import type {Suggestion} from '../../explain/why/suggest.js';
+import type {Wait} from '../../explain/why/wait.js';
 import {baseName, jobName} from '../../model/job-ids.js';
-import {formatDuration, plural} from '../../model/units.js';
-import type {Work} from '../../model/work.js';
 import type {Debugger} from '../debugger.js';
 
 /** The record cannot be run again, so a change to it is tried under this. */

@@ -1,6 +1,6 @@
-import {longestStretch} from '../../analysis/why/wait.js';
+import {finish, type Work} from '../../base/work.js';
+import {longestStretch} from '../../explain/why/wait.js';
 import {comparePositions, type Position} from '../../model/events.js';
-import {finish, type Work} from '../../model/work.js';
 import type {Debugger} from '../debugger.js';
 import {reportHost} from '../host-report.js';
 import {paced} from '../paced.js';

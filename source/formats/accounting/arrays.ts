@@ -1,5 +1,5 @@
+import {countIndices, expandIndices, type IndexRun} from '../../model/index-runs.js';
 import type {JobBuilder} from '../../model/job-builder.js';
-import {countIndices, expandIndices, type IndexRun} from '../index-runs.js';
 
 /** Makes a row of each element of these rows, `total` rows in all. Returns, for each, the row that it was. */
 export function expandArrays(builder: JobBuilder, arrays: ReadonlyMap<number, readonly IndexRun[]>, total: number) {

@@ -1,4 +1,4 @@
-import {formatCount} from '../../model/units.js';
+import {formatCount} from '../../base/units.js';
 
 /** For a job that no file holds, or whose line has nothing wrong with it. */
 export const NO_LINE = 0;

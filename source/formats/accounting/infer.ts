@@ -1,12 +1,12 @@
-import {compressHostList, numberStart} from '../../model/hostlist.js';
+import {compressHostList, numberStart} from '../../base/hostlist.js';
+import {isSized, plural} from '../../base/units.js';
 import {MAX_TASKS} from '../../model/job-builder.js';
 import type {JobProfile, JobTable} from '../../model/jobs.js';
+import {poolHosts} from '../../model/pool.js';
 import type {HostGroup, Site} from '../../model/site.js';
-import {isSized, plural} from '../../model/units.js';
 import {parseRequest} from '../../request/request.js';
 import type {Expression, Usage} from '../../request/syntax.js';
-import {INFERRED_ADVICE} from '../inferred.js';
-import {poolHosts} from '../pool.js';
+import {INFERRED_ADVICE} from './inferred.js';
 import type {NodeLists} from './node-lists.js';
 import {Peaks, peakSlots, sweepRecord} from './peaks.js';
 import {unlessRefused} from './unless-refused.js';

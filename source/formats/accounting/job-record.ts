@@ -1,5 +1,5 @@
+import type {IndexRun} from '../../model/index-runs.js';
 import type {Ending} from '../../model/jobs.js';
-import type {IndexRun} from '../index-runs.js';
 
 export interface Memory {
 	readonly megabytes: number;

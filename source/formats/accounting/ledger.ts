@@ -1,12 +1,12 @@
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
+import {DAY, MAX_SECONDS, plural} from '../../base/units.js';
+import {countIndices, type IndexRun} from '../../model/index-runs.js';
 import {checkJobCount, JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
 import {findJobs} from '../../model/job-ids.js';
 import {endings, type JobTable} from '../../model/jobs.js';
 import {countRecordedStarts, gateOfLoggedReason} from '../../model/record.js';
-import {DAY, MAX_SECONDS, plural} from '../../model/units.js';
 import {conditionsOf, parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
-import {countIndices, type IndexRun} from '../index-runs.js';
 import type {Input, Reading} from '../reader.js';
 import {expandArrays} from './arrays.js';
 import {lastAttempts} from './attempts.js';

@@ -1,6 +1,6 @@
-import {InputError} from '../../model/errors.js';
-import {expandHostList, MAX_HOSTS} from '../../model/hostlist.js';
-import {formatCount} from '../../model/units.js';
+import {InputError} from '../../base/errors.js';
+import {expandHostList, MAX_HOSTS} from '../../base/hostlist.js';
+import {formatCount} from '../../base/units.js';
 import {unlessRefused} from './unless-refused.js';
 
 /** One name, or one with short numbers in brackets at its end: nearly every node list. */

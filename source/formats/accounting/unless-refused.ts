@@ -1,4 +1,4 @@
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
 
 /** What `parse` gives, or undefined if it refuses its input. */
 export function unlessRefused<T>(parse: () => T): T | undefined {

@@ -1,5 +1,5 @@
-import {DAY} from '../../model/units.js';
-import {type Zone, zoneNamed} from '../../model/zone.js';
+import {DAY} from '../../base/units.js';
+import {type Zone, zoneNamed} from '../../base/zone.js';
 import type {JobRecord} from './job-record.js';
 
 /** Turns the readings of a zone's wall clock into Unix times. */

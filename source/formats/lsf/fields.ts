@@ -1,4 +1,4 @@
-import {compressHostList} from '../../model/hostlist.js';
+import {compressHostList} from '../../base/hostlist.js';
 import type {JobRecord} from '../accounting/job-record.js';
 
 /** An opening quote, or a bare word. */

@@ -1,4 +1,4 @@
-import {countIndices, hasIndex, type IndexRun, indexRun, withoutIndices} from '../index-runs.js';
+import {countIndices, hasIndex, type IndexRun, indexRun, withoutIndices} from '../../model/index-runs.js';
 import {parseIndices} from '../slurm/values.js';
 import type {LsfJob} from './records.js';
 

@@ -1,6 +1,6 @@
 import {hash} from 'node:crypto';
+import {forEachLine} from '../../io/lines.js';
 import {Ledger} from '../accounting/ledger.js';
-import {forEachLine} from '../lines.js';
 import type {Input, Reading} from '../reader.js';
 import {DamagedRecord, Fields} from './fields.js';
 import {OpenJobs} from './open-jobs.js';

@@ -1,9 +1,9 @@
-import {didYouMean} from '../../model/nearest.js';
+import {didYouMean} from '../../base/nearest.js';
+import {quoted} from '../../base/text.js';
 import type {Site} from '../../model/site.js';
-import {quoted} from '../../model/text.js';
-import {hasCap} from '../prune.js';
 import {findCycle, formatCycle} from './cycle.js';
 import {EntryError, type Path} from './entry-error.js';
+import {hasCap} from './prune.js';
 
 type Declared = readonly {readonly name: string}[];
 

@@ -1,7 +1,7 @@
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
+import {quoted} from '../../base/text.js';
 import {baseName, findJobs} from '../../model/job-ids.js';
 import type {JobTable} from '../../model/jobs.js';
-import {quoted} from '../../model/text.js';
 import {conditionsOf, parseDependency} from '../../request/dependency.js';
 import {findCycle, formatCycle} from './cycle.js';
 

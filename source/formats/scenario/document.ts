@@ -1,7 +1,7 @@
 import * as yaml from 'js-yaml';
-import {InputError} from '../../model/errors.js';
-import {lineBreak} from '../lines.js';
-import {MAX_TEXT_MB} from '../text-file.js';
+import {InputError} from '../../base/errors.js';
+import {lineBreak} from '../../io/lines.js';
+import {MAX_TEXT_MB} from '../../io/text-file.js';
 import type {Path} from './entry-error.js';
 
 const {types} = yaml as unknown as {types: Record<'null' | 'merge', yaml.Type>};

@@ -1,4 +1,4 @@
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
 
 export type Path = readonly PropertyKey[];
 

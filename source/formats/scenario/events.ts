@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
+import {quoted} from '../../base/text.js';
 import type {Change, JobRange, TimedChange} from '../../model/events.js';
 import {findJobs} from '../../model/job-ids.js';
 import type {JobTable} from '../../model/jobs.js';
 import type {HostGroup, Site} from '../../model/site.js';
-import {quoted} from '../../model/text.js';
 import {EntryError, within} from './entry-error.js';
 import {changeSettings} from './settings.js';
 import {addsHosts, checkSite, hostGroup, hostNamesOf, requireHosts, scenarioDefaults} from './site.js';

@@ -1,10 +1,10 @@
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
+import {quoted} from '../../base/text.js';
 import type {Change, JobRange} from '../../model/events.js';
 import {JobBuilder} from '../../model/job-builder.js';
 import {findJobs} from '../../model/job-ids.js';
 import {defaultProfile, endings, type JobProfile, type JobTable, profileOf} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
-import {quoted} from '../../model/text.js';
 import {checkDependencies} from './dependencies.js';
 import {addJob, checkNames, hostBounds, jobKeys, jobSchema, tasksFor} from './job.js';
 import {parseAssignment} from './settings.js';

@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
+import {quoted} from '../../base/text.js';
+import {formatCount, pastLimit, typedDuration} from '../../base/units.js';
+import {areInRange, expandIndices, type IndexRun, parseIndexRuns} from '../../model/index-runs.js';
 import {type JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
 import {endings, type JobProfile} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
-import {quoted} from '../../model/text.js';
-import {formatCount, pastLimit, typedDuration} from '../../model/units.js';
 import {parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
-import {areInRange, expandIndices, type IndexRun, parseIndexRuns} from '../index-runs.js';
 import {requireDeclared} from './check-policies.js';
 import {EntryError, within} from './entry-error.js';
 import {recordedSchema} from './log.js';

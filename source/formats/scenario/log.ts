@@ -1,8 +1,8 @@
 import type * as z from 'zod';
-import {MAX_SECONDS} from '../../model/units.js';
+import {isTimeZone} from '../../base/time-zone.js';
+import {MAX_SECONDS} from '../../base/units.js';
 import type {Workload} from '../../model/workload.js';
-import {withRealHosts} from '../inferred.js';
-import {isTimeZone} from '../time-zone.js';
+import {withRealHosts} from '../accounting/inferred.js';
 import {dictionary, duration, flag, hostList, list, mapping, scalar, text, whole} from './values.js';
 
 /** What a log says of one job. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import {typedDuration} from '../../base/units.js';
 import {type Limit, limitScopes, priorityFactors} from '../../model/site.js';
-import {typedDuration} from '../../model/units.js';
 import {checkOrderExpression} from '../../request/order-rule.js';
 import {
 	amounts,

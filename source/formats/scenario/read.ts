@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
+import {quoted} from '../../base/text.js';
+import {wholeText} from '../../io/text-file.js';
 import {JobBuilder} from '../../model/job-builder.js';
 import type {JobTable} from '../../model/jobs.js';
 import {plainPolicies, type Site} from '../../model/site.js';
-import {quoted} from '../../model/text.js';
-import type {ClusterText} from '../cluster/entry.js';
 import type {Input, Reading} from '../reader.js';
-import {wholeText} from '../text-file.js';
+import type {ClusterText} from '../slurm/cluster/entry.js';
 import {checkPolicies} from './check-policies.js';
 import {checkDependencies, DependencyError} from './dependencies.js';
 import {lineOf, parseYaml} from './document.js';

@@ -1,7 +1,7 @@
-import {InputError} from '../../model/errors.js';
-import {didYouMean} from '../../model/nearest.js';
+import {InputError} from '../../base/errors.js';
+import {didYouMean} from '../../base/nearest.js';
+import {quoted} from '../../base/text.js';
 import {limitScopes, type Site} from '../../model/site.js';
-import {quoted} from '../../model/text.js';
 import {parseYaml} from './document.js';
 import {checkSite, siteSchema} from './site.js';
 import {validate} from './values.js';

@@ -1,8 +1,10 @@
 import * as z from 'zod';
-import {InputError} from '../../model/errors.js';
-import {countHostList, expandHostList, MAX_HOSTS} from '../../model/hostlist.js';
+import {InputError} from '../../base/errors.js';
+import {countHostList, expandHostList, MAX_HOSTS} from '../../base/hostlist.js';
+import {didYouMean} from '../../base/nearest.js';
+import {quoted} from '../../base/text.js';
+import {formatCount} from '../../base/units.js';
 import {MAX_TASKS} from '../../model/job-builder.js';
-import {didYouMean} from '../../model/nearest.js';
 import {
 	type AttributeValue,
 	type HostGroup,
@@ -12,12 +14,10 @@ import {
 	preemptModes,
 	type Site,
 } from '../../model/site.js';
-import {quoted} from '../../model/text.js';
-import {formatCount} from '../../model/units.js';
-import {resourcesOf} from '../prune.js';
 import {checkPolicies} from './check-policies.js';
 import {EntryError, type Path, within} from './entry-error.js';
 import {limitKeys, policyKeys} from './policies.js';
+import {resourcesOf} from './prune.js';
 import {
 	amounts,
 	choice,

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import {InputError} from '../../model/errors.js';
-import {countHostList} from '../../model/hostlist.js';
+import {InputError} from '../../base/errors.js';
+import {countHostList} from '../../base/hostlist.js';
+import {didYouMean} from '../../base/nearest.js';
+import {quoted} from '../../base/text.js';
+import {formatCount, isSized, typedDuration, typedSize} from '../../base/units.js';
 import {MAX_TASKS} from '../../model/job-builder.js';
-import {didYouMean} from '../../model/nearest.js';
-import {quoted} from '../../model/text.js';
-import {formatCount, isSized, typedDuration, typedSize} from '../../model/units.js';
 import {EntryError} from './entry-error.js';
 
 function mustBe(what: string, found: unknown): string {

@@ -1,16 +1,16 @@
 import {dump} from 'js-yaml';
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
+import {printableJson} from '../../base/text.js';
+import {formatCount, MAX_SECONDS} from '../../base/units.js';
+import {inPieces} from '../../io/pieces.js';
+import {MAX_TEXT_MB} from '../../io/text-file.js';
 import type {Change} from '../../model/events.js';
 import {MAX_TASKS} from '../../model/job-builder.js';
 import {baseName, formatJobRanges} from '../../model/job-ids.js';
 import {alikeEnd, endings, type JobProfile, type JobTable} from '../../model/jobs.js';
 import {asChosen} from '../../model/record.js';
-import {printableJson} from '../../model/text.js';
-import {formatCount, MAX_SECONDS} from '../../model/units.js';
 import type {Workload} from '../../model/workload.js';
 import {SCENARIO_MARK} from '../output-kinds.js';
-import {inPieces} from '../pieces.js';
-import {MAX_TEXT_MB} from '../text-file.js';
 
 function isEmpty(value: unknown): boolean {
 	return value === undefined || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);

@@ -1,4 +1,4 @@
-import {forEachLine} from '../lines.js';
+import {forEachLine} from '../../io/lines.js';
 import type {Input, Reading} from '../reader.js';
 import {Field} from './sacct-columns.js';
 import {RecordReader} from './sacct-records.js';

@@ -1,4 +1,4 @@
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
 import {Ledger} from '../accounting/ledger.js';
 import type {Input, Reading} from '../reader.js';
 import {recordOfJson} from './json-record.js';

@@ -1,5 +1,5 @@
+import {type IndexRun, indexRun} from '../../model/index-runs.js';
 import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
-import {type IndexRun, indexRun} from '../index-runs.js';
 import {parseSubmitLine} from './sacct-submit-line.js';
 import {
 	isBlank,

@@ -1,5 +1,5 @@
-import {InputError} from '../../model/errors.js';
-import {Byte} from '../lines.js';
+import {InputError} from '../../base/errors.js';
+import {Byte} from '../../io/lines.js';
 
 const MAX_JOB_MB = 256;
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');

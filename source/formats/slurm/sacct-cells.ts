@@ -1,5 +1,5 @@
+import {Byte} from '../../io/lines.js';
 import type {Interner} from '../accounting/interner.js';
-import {Byte} from '../lines.js';
 import type {Field} from './sacct-columns.js';
 import {parseSlurmDuration, parseWallTime, wallSeconds} from './values.js';
 

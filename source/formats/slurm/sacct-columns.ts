@@ -1,4 +1,4 @@
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
 
 /** The columns that are read. */
 export enum Field {

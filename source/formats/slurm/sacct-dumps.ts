@@ -1,4 +1,4 @@
-import {wholeLines} from '../lines.js';
+import {wholeLines} from '../../io/lines.js';
 import type {Chunks} from '../reader.js';
 import {isHeading} from './sacct-columns.js';
 import {parseHeader} from './sacct-header.js';

@@ -1,8 +1,8 @@
-import {InputError} from '../../model/errors.js';
-import {didYouMean} from '../../model/nearest.js';
-import {quoted} from '../../model/text.js';
-import {plural} from '../../model/units.js';
-import {lineBreak} from '../lines.js';
+import {InputError} from '../../base/errors.js';
+import {didYouMean} from '../../base/nearest.js';
+import {quoted} from '../../base/text.js';
+import {plural} from '../../base/units.js';
+import {lineBreak} from '../../io/lines.js';
 import {type Column, checkColumns, columnNamed, isHeading, sacctAdvice, xdmodColumns} from './sacct-columns.js';
 import {fitPieces} from './sacct-fit.js';
 import {bareRow, MOST_PREAMBLE_LINES, parseHeader} from './sacct-header.js';

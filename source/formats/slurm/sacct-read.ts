@@ -1,7 +1,7 @@
-import {InputError} from '../../model/errors.js';
-import {plural} from '../../model/units.js';
-import {Byte, lineBreak, wholeLines} from '../lines.js';
-import {peek} from '../open-input.js';
+import {InputError} from '../../base/errors.js';
+import {plural} from '../../base/units.js';
+import {Byte, lineBreak, wholeLines} from '../../io/lines.js';
+import {peek} from '../../io/open-input.js';
 import type {Chunks, Input, Reading} from '../reader.js';
 import {isFreeText} from './sacct-columns.js';
 import {Dumps} from './sacct-dumps.js';

@@ -1,4 +1,4 @@
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
 import {Interner} from '../accounting/interner.js';
 import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
 import {Ledger} from '../accounting/ledger.js';

@@ -1,6 +1,6 @@
-import {parseDuration, parseSize} from '../../model/units.js';
+import {parseDuration, parseSize} from '../../base/units.js';
+import {areInRange, type IndexRun, parseIndexRuns} from '../../model/index-runs.js';
 import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
-import {areInRange, type IndexRun, parseIndexRuns} from '../index-runs.js';
 
 /** Slurm sets this bit of a size in MB to say that it is for each CPU. */
 const PER_CPU = 2 ** 31;

@@ -1,8 +1,8 @@
 import {forEachHost} from '../../model/placement.js';
+import type {Allocation} from './allocation.js';
+import {AllocationList} from './allocation-list.js';
+import {Availability, ChangeLog} from './availability.js';
 import {type Bitset, bitsetOf, hasBit} from './bitset.js';
-import type {Lease} from './lease.js';
-import {LeaseList} from './lease-list.js';
-import {ChangeLog, Ledger} from './ledger.js';
 import {Level} from './pool.js';
 import type {Resources} from './resources.js';
 import {SlotForecast} from './slot-forecast.js';
@@ -13,21 +13,21 @@ export enum HostStatus {
 	Failed,
 }
 
-/** Told of each lease that is taken or given back. */
-export interface LeaseListener {
-	taken(lease: Lease): void;
-	given(lease: Lease): void;
+/** Told of each allocation that is taken or given back. */
+export interface AllocationListener {
+	taken(allocation: Allocation): void;
+	given(allocation: Allocation): void;
 }
 
 /** The hosts as they are now: which are open, what is free, and when the rest is due back. */
 export class Cluster {
 	readonly resources: Resources;
-	readonly present: Ledger;
+	readonly present: Availability;
 	/** By the end of their limits. */
-	readonly leases = new LeaseList();
+	readonly allocations = new AllocationList();
 	readonly returns = new ChangeLog();
-	readonly slotForecast = new SlotForecast(this.leases, lease => this.openSlots(lease));
-	readonly listeners: LeaseListener[] = [];
+	readonly slotForecast = new SlotForecast(this.allocations, allocation => this.openSlots(allocation));
+	readonly listeners: AllocationListener[] = [];
 	/** By host. Replaced, never changed, so checkpoints share it. */
 	status: Uint8Array;
 	open: Bitset;
@@ -36,12 +36,12 @@ export class Cluster {
 	freeSlots = 0;
 	/** Counts changes of status, which outdate what is remembered about jobs. */
 	epoch = 0;
-	/** Counts those, and every lease that is taken or given back. */
+	/** Counts those, and every allocation that is taken or given back. */
 	changes = 0;
 
 	constructor(resources: Resources, status: Uint8Array) {
 		this.resources = resources;
-		this.present = new Ledger(resources, Level.Free, Level.Total);
+		this.present = new Availability(resources, Level.Free, Level.Total);
 		this.status = status;
 		this.open = resources.everyHost;
 		this.setStatus(status);
@@ -58,39 +58,39 @@ export class Cluster {
 		this.changes++;
 	}
 
-	take(lease: Lease): void {
-		if (lease.ranges.length > 0) this.present.take(lease);
-		this.leases.add(lease.plannedEnd, lease);
-		this.count(lease, -this.openSlots(lease));
-		for (let index = 0; index < this.listeners.length; index++) this.listeners[index].taken(lease);
+	take(allocation: Allocation): void {
+		if (allocation.ranges.length > 0) this.present.take(allocation);
+		this.allocations.add(allocation.plannedEnd, allocation);
+		this.count(allocation, -this.openSlots(allocation));
+		for (let index = 0; index < this.listeners.length; index++) this.listeners[index].taken(allocation);
 	}
 
-	/** Returns false, and does nothing, if the lease has been given back already. */
-	give(lease: Lease): boolean {
-		if (!this.leases.remove(lease.plannedEnd, lease)) return false;
-		if (lease.ranges.length > 0) {
-			this.present.give(lease);
-			this.returns.add(lease);
+	/** Returns false, and does nothing, if the allocation has been given back already. */
+	give(allocation: Allocation): boolean {
+		if (!this.allocations.remove(allocation.plannedEnd, allocation)) return false;
+		if (allocation.ranges.length > 0) {
+			this.present.give(allocation);
+			this.returns.add(allocation);
 		}
-		this.count(lease, this.openSlots(lease));
-		for (let index = 0; index < this.listeners.length; index++) this.listeners[index].given(lease);
+		this.count(allocation, this.openSlots(allocation));
+		for (let index = 0; index < this.listeners.length; index++) this.listeners[index].given(allocation);
 		return true;
 	}
 
-	/** The slots of a lease that others can have after it. */
-	openSlots(lease: Lease): number {
-		return this.allOpen || lease.tasks === 0 ? lease.tasks : this.countOpenSlots(lease);
+	/** The slots of an allocation that others can have after it. */
+	openSlots(allocation: Allocation): number {
+		return this.allOpen || allocation.tasks === 0 ? allocation.tasks : this.countOpenSlots(allocation);
 	}
 
-	private count(lease: Lease, slots: number): void {
+	private count(allocation: Allocation, slots: number): void {
 		this.changes++;
 		this.freeSlots += slots;
-		this.slotForecast.note(lease.plannedEnd, slots);
+		this.slotForecast.note(allocation.plannedEnd, slots);
 	}
 
-	private countOpenSlots(lease: Lease): number {
+	private countOpenSlots(allocation: Allocation): number {
 		let slots = 0;
-		forEachHost(lease, (host, tasks) => {
+		forEachHost(allocation, (host, tasks) => {
 			if (hasBit(this.open, host)) slots += tasks;
 		});
 		return slots;

@@ -1,5 +1,5 @@
 import {Ladder} from './ladder.js';
-import {PoolHolds} from './pool-holds.js';
+import {PoolReservations} from './pool-reservations.js';
 
 /** Which of a pool's amounts is read. */
 export enum Level {
@@ -23,8 +23,8 @@ export class Pool {
 	readonly levels: readonly Float64Array[];
 	/** Taken by earlier parts of the request being placed. */
 	readonly claimed: Float64Array;
-	readonly holds: PoolHolds;
-	/** By level; made when a search first wants one, and from then on kept by that level's ledger. */
+	readonly reservations: PoolReservations;
+	/** By level; made when a search first wants one, and from then on kept by that level's availability. */
 	readonly ladders: (Ladder | undefined)[] = [undefined, undefined, undefined];
 	/** Kept by `HostTimes`, by host: when some is due back, and how much, in turn. */
 	due: number[][] | undefined = undefined;
@@ -36,7 +36,7 @@ export class Pool {
 		this.declared = declared;
 		this.levels = [total, total.slice(), total.slice(), total.slice()];
 		this.claimed = new Float64Array(total.length);
-		this.holds = new PoolHolds(total.length);
+		this.reservations = new PoolReservations(total.length);
 	}
 
 	ladder(level: Level): Ladder {

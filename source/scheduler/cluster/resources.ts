@@ -1,7 +1,7 @@
+import {sum} from '../../base/sum.js';
 import {capacityOf, Hosts} from '../../model/hosts.js';
 import {amountOn, type Need, type Placement, RANGE} from '../../model/placement.js';
 import type {Site} from '../../model/site.js';
-import {sum} from '../../model/sum.js';
 import {type Bitset, bitsetOf} from './bitset.js';
 import {Pool} from './pool.js';
 

@@ -1,17 +1,17 @@
-import type {Lease} from './lease.js';
-import type {LeaseList} from './lease-list.js';
+import type {Allocation} from './allocation.js';
+import type {AllocationList} from './allocation-list.js';
 
-/** The count of slots that will be free at one later time. It lives on between rounds, and slides along the leases. */
+/** The count of slots that will be free at one later time. It lives on between rounds, and slides along the allocations. */
 export class SlotForecast {
 	time = -Infinity;
 	free = 0;
 	/** No more than the slots that come back at that very time. */
 	private returning = 0;
-	private readonly leases: LeaseList;
-	private readonly slotsOf: (lease: Lease) => number;
+	private readonly allocations: AllocationList;
+	private readonly slotsOf: (allocation: Allocation) => number;
 
-	constructor(leases: LeaseList, slotsOf: (lease: Lease) => number) {
-		this.leases = leases;
+	constructor(allocations: AllocationList, slotsOf: (allocation: Allocation) => number) {
+		this.allocations = allocations;
 		this.slotsOf = slotsOf;
 	}
 
@@ -21,7 +21,7 @@ export class SlotForecast {
 		this.returning = 0;
 	}
 
-	/** A lease has been given back, or with negative `slots`, taken. */
+	/** An allocation has been given back, or with negative `slots`, taken. */
 	note(plannedEnd: number, slots: number): void {
 		// Sums, not branches: a branch first taken late in a replay throws the compiled code away.
 		this.free += plannedEnd > this.time ? slots : 0;
@@ -35,26 +35,26 @@ export class SlotForecast {
 	}
 
 	moveTo(time: number): void {
-		const {leases, slotsOf} = this;
-		leases.seekAfter(this.time);
-		while (leases.nextTime <= time) this.free += slotsOf(leases.next());
-		while (leases.previousTime > time) this.free -= slotsOf(leases.previous());
+		const {allocations, slotsOf} = this;
+		allocations.seekAfter(this.time);
+		while (allocations.nextTime <= time) this.free += slotsOf(allocations.next());
+		while (allocations.previousTime > time) this.free -= slotsOf(allocations.previous());
 		this.time = time;
 		this.returning = 0;
 	}
 
 	private slide(slots: number): void {
-		const {leases, slotsOf} = this;
+		const {allocations, slotsOf} = this;
 		let {free, time, returning} = this;
-		leases.seekAfter(time);
+		allocations.seekAfter(time);
 		while (free >= slots) {
-			time = leases.previousTime;
-			while (leases.previousTime === time) free -= slotsOf(leases.previous());
+			time = allocations.previousTime;
+			while (allocations.previousTime === time) free -= slotsOf(allocations.previous());
 		}
-		while (free < slots && leases.nextTime !== Infinity) {
-			time = leases.nextTime;
+		while (free < slots && allocations.nextTime !== Infinity) {
+			time = allocations.nextTime;
 			returning = 0;
-			while (leases.nextTime === time) returning += slotsOf(leases.next());
+			while (allocations.nextTime === time) returning += slotsOf(allocations.next());
 			free += returning;
 		}
 		this.free = free;

@@ -1,8 +1,8 @@
 import {type Placement, RANGE, withWholeHosts} from '../../model/placement.js';
 import {Level} from '../cluster/pool.js';
 import type {Resources} from '../cluster/resources.js';
-import {isWithin} from '../limits.js';
 import {Candidates} from './candidates.js';
+import {isWithin} from './caps.js';
 import type {Option, Part} from './demand.js';
 import {sumUsableRoom} from './tally.js';
 import {largestShare, smallestShare, totalTasks} from './task-counts.js';

@@ -1,10 +1,10 @@
-import type {Cap} from '../../model/caps.js';
+import {DOUBLE_ZERO} from '../../base/units.js';
+import {type Cap, isPerHost} from '../../model/caps.js';
 import {amountOn} from '../../model/placement.js';
-import {DOUBLE_ZERO} from '../../model/units.js';
 import {type Bitset, Sieve} from '../cluster/bitset.js';
 import {Level, type Pool} from '../cluster/pool.js';
 import type {Resources} from '../cluster/resources.js';
-import {isPerHost, roomUnder} from '../limits.js';
+import {roomUnder} from './caps.js';
 import type {Part, PoolNeed} from './demand.js';
 
 export const noCaps: readonly Cap[] = [];
@@ -22,8 +22,8 @@ export class View {
 	length = DOUBLE_ZERO;
 	/** Limits that depend on which hosts a job gets. Their present use counts only at `Level.Free`. */
 	caps: readonly Cap[] = noCaps;
-	aroundHolds = false;
-	/** With `aroundHolds`: the hosts that holds are not already known to fill. */
+	aroundReservations = false;
+	/** With `aroundReservations`: the hosts that holds are not already known to fill. */
 	unheld: Bitset;
 	aroundClaims = false;
 	private readonly slots: Pool;
@@ -46,7 +46,7 @@ export class View {
 	/** How much of a resource a host has all through the job's time, or through `duration` if that is shorter. */
 	available(pool: Pool, host: number, duration: number): number {
 		const amount = pool.levels[this.level][host];
-		return this.aroundHolds || this.aroundClaims ? this.adjust(amount, pool, host, duration) : amount;
+		return this.aroundReservations || this.aroundClaims ? this.adjust(amount, pool, host, duration) : amount;
 	}
 
 	availableFor(need: PoolNeed, host: number): number {
@@ -64,14 +64,18 @@ export class View {
 		}
 		sieved.narrow(eligible);
 		sieved.narrow(this.allowed);
-		if (this.aroundHolds) sieved.narrow(this.unheld);
+		if (this.aroundReservations) sieved.narrow(this.unheld);
 		return sieved;
 	}
 
 	/** The room of every host, if that is simply its slots. */
 	plainRooms({hostNeeds, isExclusive}: Part): Float64Array | undefined {
 		const isPlain =
-			hostNeeds.length === 0 && !isExclusive && this.caps.length === 0 && !this.aroundHolds && !this.aroundClaims;
+			hostNeeds.length === 0 &&
+			!isExclusive &&
+			this.caps.length === 0 &&
+			!this.aroundReservations &&
+			!this.aroundClaims;
 		return isPlain ? this.slotsOn : undefined;
 	}
 
@@ -80,7 +84,7 @@ export class View {
 		let room = this.slotsOn[host] | 0;
 		if (room < least) return 0;
 		const {hostNeeds} = part;
-		if (this.aroundHolds || this.aroundClaims) room = this.adjust(room, this.slots, host, Infinity) | 0;
+		if (this.aroundReservations || this.aroundClaims) room = this.adjust(room, this.slots, host, Infinity) | 0;
 		if (room < least || (part.isExclusive && room < this.slots.total[host])) return 0;
 		if (this.caps.length > 0) room = Math.min(room, this.roomUnderCaps(part, host));
 		for (let index = 0; index < hostNeeds.length && room >= least; index++) {
@@ -131,8 +135,8 @@ export class View {
 
 	private adjust(level: number, pool: Pool, host: number, duration: number): number {
 		const {from} = this;
-		const amount = this.aroundHolds
-			? pool.holds.least(host, level, from, from + Math.min(this.length, duration))
+		const amount = this.aroundReservations
+			? pool.reservations.least(host, level, from, from + Math.min(this.length, duration))
 			: level;
 		return amount - pool.claimed[host];
 	}

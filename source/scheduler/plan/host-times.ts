@@ -1,13 +1,13 @@
 import {amountOn, type Placement} from '../../model/placement.js';
+import type {Allocation} from '../cluster/allocation.js';
 import {hasBit} from '../cluster/bitset.js';
-import type {Cluster, LeaseListener} from '../cluster/cluster.js';
-import type {Lease} from '../cluster/lease.js';
+import type {AllocationListener, Cluster} from '../cluster/cluster.js';
 import {Level, type Pool} from '../cluster/pool.js';
 import type {AmountVisitor, Resources} from '../cluster/resources.js';
 import type {Part} from '../place/demand.js';
 import {largestShare, smallestShare} from '../place/task-counts.js';
 import type {JobClass} from '../queue/job-class.js';
-import type {Holds} from './holds.js';
+import type {HostReservations} from './host-reservations.js';
 
 /** What a job would take of one host. */
 export interface Share {
@@ -23,27 +23,27 @@ export function shareOf({choices, tasks, limit}: JobClass): Share {
 }
 
 /** One host at a later time, if running jobs last to their limits. `Forecast` does this for all hosts at once. */
-export class HostTimes implements LeaseListener {
+export class HostTimes implements AllocationListener {
 	private readonly resources: Resources;
-	private readonly holds: Holds;
+	private readonly holds: HostReservations;
 
-	constructor(cluster: Cluster, holds: Holds) {
+	constructor(cluster: Cluster, holds: HostReservations) {
 		this.resources = cluster.resources;
 		this.holds = holds;
 		for (const pool of this.resources.pools.values()) pool.due = undefined;
-		for (const lease of cluster.leases.toArray()) this.taken(lease);
+		for (const allocation of cluster.allocations.toArray()) this.taken(allocation);
 		cluster.listeners.push(this);
 	}
 
-	taken(lease: Lease): void {
-		this.forEachShare(lease, (pool, host, amount) => dueOn(pool, host).push(lease.plannedEnd, amount));
+	taken(allocation: Allocation): void {
+		this.forEachShare(allocation, (pool, host, amount) => dueOn(pool, host).push(allocation.plannedEnd, amount));
 	}
 
-	given(lease: Lease): void {
-		this.forEachShare(lease, (pool, host, amount) => {
+	given(allocation: Allocation): void {
+		this.forEachShare(allocation, (pool, host, amount) => {
 			const due = dueOn(pool, host);
 			let at = 0;
-			while (due[at] !== lease.plannedEnd || due[at + 1] !== amount) at += 2;
+			while (due[at] !== allocation.plannedEnd || due[at + 1] !== amount) at += 2;
 			due.splice(at, 2);
 		});
 	}
@@ -88,13 +88,13 @@ export class HostTimes implements LeaseListener {
 	private notBefore(pool: Pool, host: number, needed: number, from: number, length: number): number {
 		const level = levelAt(pool, host, from);
 		if (this.holds.isEmpty) return level < needed ? nextDue(pool, host, from) : from;
-		const short = pool.holds.lastShort(host, level, needed, from, from + length);
-		return short < from ? from : Math.min(nextDue(pool, host, short), pool.holds.nextEnd(host, short));
+		const short = pool.reservations.lastShort(host, level, needed, from, from + length);
+		return short < from ? from : Math.min(nextDue(pool, host, short), pool.reservations.nextEnd(host, short));
 	}
 
-	private forEachShare(lease: Lease, visit: AmountVisitor): void {
-		if (lease.tasks > 0) this.resources.forEachShare(lease, visit);
-		else this.resources.forEachAmount(lease, visit);
+	private forEachShare(allocation: Allocation, visit: AmountVisitor): void {
+		if (allocation.tasks > 0) this.resources.forEachShare(allocation, visit);
+		else this.resources.forEachAmount(allocation, visit);
 	}
 }
 
@@ -110,7 +110,7 @@ function levelAt(pool: Pool, host: number, time: number): number {
 	return amount;
 }
 
-/** When a lease next ends on a host. */
+/** When an allocation next ends on a host. */
 function nextDue(pool: Pool, host: number, after: number): number {
 	const due = dueOn(pool, host);
 	let next = Infinity;

@@ -4,11 +4,11 @@ import {Level} from '../cluster/pool.js';
 import type {Placer} from '../place/placer.js';
 import {asksNoLessThan, type JobClass} from '../queue/job-class.js';
 import {Forecast} from './forecast.js';
-import {Holds} from './holds.js';
 import {Horizon} from './horizon.js';
+import {HostReservations} from './host-reservations.js';
 import {HostTimes} from './host-times.js';
-import {Profile} from './profile.js';
 import {Recall} from './recall.js';
+import {SlotTimeline} from './slot-timeline.js';
 
 export interface Reservation {
 	readonly job: number;
@@ -24,8 +24,8 @@ const noReservations: Reservation[] = [];
 
 /** One round's reservations. Every one holds a count of slots; a job that cares which hosts it gets holds those too. */
 export class Plan {
-	readonly profile: Profile;
-	readonly holds: Holds;
+	readonly profile: SlotTimeline;
+	readonly holds: HostReservations;
 	readonly horizon = new Horizon();
 	reservations = noReservations;
 	/** The hosts that `earliest` last found, unless counting was enough. */
@@ -53,8 +53,8 @@ export class Plan {
 		this.alwaysHoldsHosts = alwaysHoldsHosts;
 		this.cluster = cluster;
 		this.placer = placer;
-		this.profile = new Profile(cluster);
-		this.holds = new Holds(cluster.resources);
+		this.profile = new SlotTimeline(cluster);
+		this.holds = new HostReservations(cluster.resources);
 	}
 
 	/** With `isLazy`, reservations past a horizon are put off. */
@@ -154,7 +154,7 @@ export class Plan {
 
 	/** A count would include slots that a window takes out of service, so there a job holds its hosts. */
 	private reservesACount({demand, kind, limit}: JobClass, from: number): boolean {
-		return demand.plain && !this.alwaysHoldsHosts && !kind.barrier?.touches(from, from + limit);
+		return demand.plain && !this.alwaysHoldsHosts && !kind.windows?.touches(from, from + limit);
 	}
 
 	private hold({job, from, until}: Reservation, placement: Placement): void {

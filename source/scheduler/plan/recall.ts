@@ -42,7 +42,7 @@ function isSame({ranges}: Placement, {ranges: others}: Placement): boolean {
 
 /**
  * Reservations are planned afresh each round, but most come out as before. A job can fit sooner than it did only where
- * room has appeared since: on the hosts of a lease that ended early, or of a reservation ahead of it that has moved.
+ * room has appeared since: on the hosts of an allocation that ended early, or of a reservation ahead of it that has moved.
  * This reads those hosts alone. It serves while every reservation of the plan holds hosts.
  */
 export class Recall {

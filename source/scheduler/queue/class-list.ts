@@ -1,5 +1,5 @@
-import type {Order} from '../order/order.js';
-import {sortAgain} from '../order/sort-again.js';
+import type {Order} from '../rules/order/order.js';
+import {sortAgain} from '../rules/order/sort-again.js';
 import {Front} from './front.js';
 import type {JobClass} from './job-class.js';
 

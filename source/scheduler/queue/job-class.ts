@@ -1,5 +1,5 @@
+import {RangeSet} from '../../base/range-set.js';
 import {amountOn} from '../../model/placement.js';
-import {RangeSet} from '../../model/range-set.js';
 import type {MainReason} from '../../model/reason.js';
 import type {Demand, Option, Part} from '../place/demand.js';
 import {allowedCounts, type TaskCounts, totalTasks} from '../place/task-counts.js';
@@ -53,7 +53,7 @@ export class JobClass {
 	/** Why the class is passed over whatever is running, as of the cluster's `epoch`. */
 	standing: MainReason | undefined = undefined;
 	epoch = -1;
-	/** No less than the room that there was for it when the cluster had had `returnsSeen` leases back. */
+	/** No less than the room that there was for it when the cluster had had `returnsSeen` allocations back. */
 	roomBound = Infinity;
 	returnsSeen = 0;
 	/** The same count when that bound was last made afresh. */
@@ -98,7 +98,7 @@ export function restsOnItsHosts(jobClass: JobClass): boolean {
 
 /** Whether `job` can fit on hosts only where and when `other` can too. False where that is not plain to see. */
 export function asksNoLessThan(job: JobClass, other: JobClass): boolean {
-	if (job.limit < other.limit || job.tasks < other.tasks || job.kind.barrier !== other.kind.barrier) return false;
+	if (job.limit < other.limit || job.tasks < other.tasks || job.kind.windows !== other.kind.windows) return false;
 	if (job.kind === other.kind && job.minTasks === other.minTasks && job.maxTasks === other.maxTasks)
 		return job.demand.monotone;
 	const [part, otherPart] = [onlyHostOf(job), onlyHostOf(other)];

@@ -1,7 +1,7 @@
+import {RangeSet} from '../../base/range-set.js';
 import type {JobEdit} from '../../model/job-edit.js';
 import {type JobTable, profileOf} from '../../model/jobs.js';
-import {RangeSet} from '../../model/range-set.js';
-import type {Order} from '../order/order.js';
+import type {Order} from '../rules/order/order.js';
 import {ClassList} from './class-list.js';
 import {JobClass, noMembers} from './job-class.js';
 import type {Kind, Kinds} from './kinds.js';

@@ -1,9 +1,9 @@
-import type {Cap} from '../../model/caps.js';
+import {type Cap, isPerHost} from '../../model/caps.js';
 import type {JobProfile} from '../../model/jobs.js';
 import type {Queue, Site} from '../../model/site.js';
-import {isPerHost, type Limits} from '../limits.js';
 import type {Demand, Demands} from '../place/demand.js';
-import {type Barrier, Windows} from '../windows.js';
+import type {Limits} from '../rules/limits.js';
+import {type BlockingWindows, Windows} from '../rules/windows.js';
 
 /** What the scheduler reads of a job's profile. Profiles that it cannot tell apart have one kind. */
 export interface Kind {
@@ -18,7 +18,7 @@ export interface Kind {
 	readonly isLimited: boolean;
 	/** Whether a count of slots is all that such a job ever needs. */
 	readonly isMereCount: boolean;
-	readonly barrier: Barrier | undefined;
+	readonly windows: BlockingWindows | undefined;
 	/** Its queue, if that preempts others. */
 	readonly preemptor: Queue | undefined;
 }
@@ -51,13 +51,13 @@ export class Kinds {
 		const queue = this.queues.get(profile.queue);
 		const demand = this.demands.of(profile, queue?.hosts);
 		const all = this.limits.on(profile).filter(cap => countsAgainst(demand, cap));
-		const barrier = this.windows.barrierFor(profile);
+		const windows = this.windows.blocking(profile);
 		const preemptor = queue?.preempts?.length ? queue : undefined;
 		const {throttle} = profile;
 		// A log may have a hundred thousand profiles, and most need no key to be spelled.
 		const key =
-			all.length > 0 || throttle > 0 || barrier || preemptor
-				? JSON.stringify([all.map(cap => cap.index), throttle, barrier?.key, preemptor?.name, orderKey])
+			all.length > 0 || throttle > 0 || windows || preemptor
+				? JSON.stringify([all.map(cap => cap.index), throttle, windows?.key, preemptor?.name, orderKey])
 				: orderKey;
 		this.kindsOf[demand.index] ??= new Map();
 		let kind = this.kindsOf[demand.index].get(key);
@@ -78,12 +78,12 @@ export class Kinds {
 				shapingCaps,
 				throttle,
 				isLimited,
-				isMereCount: demand.plain && !isLimited && !barrier,
-				barrier,
+				isMereCount: demand.plain && !isLimited && !windows,
+				windows,
 				preemptor,
 			};
 			this.kindsOf[demand.index].set(key, kind);
-			if (isLimited || barrier || !demand.monotone) this.unsteady++;
+			if (isLimited || windows || !demand.monotone) this.unsteady++;
 		}
 		return kind;
 	}

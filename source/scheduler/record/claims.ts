@@ -1,7 +1,7 @@
 import type {Placement} from '../../model/placement.js';
 import {type Bitset, lowestMember, setBit} from '../cluster/bitset.js';
 import type {Cluster} from '../cluster/cluster.js';
-import type {Fitter} from '../place/fitter.js';
+import type {Fitter} from '../fitter.js';
 import type {Placer} from '../place/placer.js';
 import {smallestShare} from '../place/task-counts.js';
 import type {JobClass} from '../queue/job-class.js';
@@ -92,7 +92,7 @@ export class Claims {
 	private hold({choices}: JobClass): void {
 		const {cluster} = this;
 		const {slots} = cluster.resources;
-		// A new set, since barriers remember what they made of the last.
+		// A new set, since windowSets remember what they made of the last.
 		const unheld = (this.isHolding ? this.unheld : cluster.open).slice();
 		this.unheld = unheld;
 		this.isHolding = true;

@@ -2,7 +2,7 @@ import FlatQueue from 'flatqueue';
 import type {JobTable} from '../../model/jobs.js';
 import {appendHost, type Placement, slotsOnly, withWholeHosts} from '../../model/placement.js';
 import type {Cluster} from '../cluster/cluster.js';
-import type {Fitter} from '../place/fitter.js';
+import type {Fitter} from '../fitter.js';
 import type {JobClass} from '../queue/job-class.js';
 import type {JobQueue} from '../queue/job-queue.js';
 

@@ -1,6 +1,6 @@
-import {runSlurmCommand} from '../../formats/slurm/run-command.js';
-import {InputError} from '../../model/errors.js';
-import {quoted} from '../../model/text.js';
+import {InputError} from '../../base/errors.js';
+import {quoted} from '../../base/text.js';
+import {runSlurmCommand} from '../../slurm/run-command.js';
 
 const TIMEOUT_SECONDS = 120;
 export const USUAL_ARRAY_SIZE = 1001;

@@ -2,7 +2,7 @@
 import {readFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {deserialize} from 'node:v8';
-import {InputError} from '../../model/errors.js';
+import {InputError} from '../../base/errors.js';
 import {programFingerprint} from '../fingerprint.js';
 import {Results, readJson} from '../results.js';
 import {runPoint} from '../study.js';

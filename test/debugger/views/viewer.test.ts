@@ -1,9 +1,9 @@
 import {expect, onTestFinished, test, vi} from 'vitest';
+import {finish} from '../../../source/base/work.js';
 import {Debugger} from '../../../source/debugger/debugger.js';
 import {Viewer} from '../../../source/debugger/views/viewer.js';
-import {demoWorkload} from '../../../source/formats/demo.js';
 import {JobBuilder} from '../../../source/model/job-builder.js';
-import {finish} from '../../../source/model/work.js';
+import {demoWorkload} from '../../../source/workload/demo/demo.js';
 
 function open(line) {
 	const debug = new Debugger(demoWorkload(), {showsLog: false, print() {}});

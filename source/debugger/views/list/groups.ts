@@ -1,5 +1,5 @@
-import {formatCount, formatDuration, plural} from '../../../model/units.js';
-import {userInProse} from '../../../model/wording.js';
+import {formatCount, formatDuration, plural} from '../../../base/units.js';
+import {userInProse} from '../../../explain/wording.js';
 import type {Grouping, GroupRow} from '../types.js';
 import type {Listing} from './listing.js';
 

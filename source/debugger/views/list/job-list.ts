@@ -1,4 +1,4 @@
-import {InputError} from '../../../model/errors.js';
+import {InputError} from '../../../base/errors.js';
 import type {Timeline} from '../../timeline.js';
 import {clamp, windowOn} from '../clamp.js';
 import {

@@ -1,11 +1,11 @@
-import {capStopping} from '../../../analysis/limit-use.js';
-import {shortResources} from '../../../analysis/turn.js';
+import {formatDuration} from '../../../base/units.js';
 import {Phase} from '../../../engine/state.js';
+import {capStopping} from '../../../explain/limit-use.js';
+import {shortResources} from '../../../explain/turn.js';
+import {taskCounts} from '../../../explain/wording.js';
 import {formatJobRanges} from '../../../model/job-ids.js';
 import {profileOf} from '../../../model/jobs.js';
 import {liveReason} from '../../../model/live.js';
-import {formatDuration} from '../../../model/units.js';
-import {taskCounts} from '../../../model/wording.js';
 import {type JobTest, PendingRows} from '../../pending-rows.js';
 import type {Timeline} from '../../timeline.js';
 import type {JobColumn, JobRow, Scope} from '../types.js';

@@ -1,0 +1,100 @@
+import {formatCount} from '../base/units.js';
+import type {JobRange} from '../model/events.js';
+import type {JobQueue} from '../scheduler/queue/job-queue.js';
+import {MultifactorScorer} from '../scheduler/rules/order/multifactor.js';
+import type {Order} from '../scheduler/rules/order/order.js';
+import {RuleScorer} from '../scheduler/rules/order/scorer.js';
+
+/** So many significant digits at most, and all of a whole part. */
+export function formatScore(score: number, digits = 6): string {
+	if (!Number.isFinite(score)) return score > 0 ? '∞' : '-∞';
+	if (Math.abs(score) >= 1e15) return score.toExponential(3);
+	const rounded = Math.abs(score) >= 10 ** (digits - 1) ? Math.round(score) : Number(score.toPrecision(digits));
+	return formatCount(rounded);
+}
+
+export interface Breakdown {
+	readonly total: string;
+	/** What it is made of: weighted factors, or the fields that a rule read. */
+	readonly parts: readonly {readonly name: string; readonly value: string}[];
+}
+
+function breakDownRule({fields}: Order, rule: RuleScorer, job: number): Breakdown {
+	const parts = [...rule.reads].map(name => {
+		const value = fields[name](job);
+		return {name, value: typeof value === 'number' ? formatScore(value) : String(value || 'none')};
+	});
+	return {total: `${formatScore(rule.score(job))} by ${rule.text}`, parts};
+}
+
+/** A job's computed priority; undefined if the site computes none. */
+export function priorityOf(order: Order, job: number): Breakdown | undefined {
+	const {scorer} = order;
+	if (scorer instanceof RuleScorer) return breakDownRule(order, scorer, job);
+	if (!(scorer instanceof MultifactorScorer)) return undefined;
+	const parts = scorer.terms.map(({name, weight, factor}) => ({
+		name,
+		value: `${formatScore(weight * factor(job), 3)} (${formatScore(weight)} × ${formatScore(factor(job), 3)})`,
+	}));
+	return {total: formatScore(scorer.score(job)), parts};
+}
+
+export function backfillPriorityOf(order: Order, job: number): Breakdown | undefined {
+	return order.backfillScorer && breakDownRule(order, order.backfillScorer, job);
+}
+
+export function priorityTrace(order: Order, job: number): string[] {
+	const line = (label: string, found?: Breakdown) =>
+		found ? [[`  ${label} ${found.total}`, ...found.parts.map(({name, value}) => `${name} ${value}`)].join('  ')] : [];
+	return [...line('priority', priorityOf(order, job)), ...line('backfill priority', backfillPriorityOf(order, job))];
+}
+
+/** What puts `ahead` before `job`. Of several factors, the one that gives it the largest lead. */
+function advantageOf({scorer, fields}: Order, ahead: number, job: number): string {
+	const differs = (field: keyof typeof fields) => fields[field](ahead) !== fields[field](job);
+	const isRule = scorer instanceof RuleScorer;
+	if (!isRule && differs('tier')) return 'queue priority';
+	if (!isRule && differs('priority')) return 'job priority';
+	if (!scorer || scorer.score(ahead) === scorer.score(job)) return differs('submit') ? 'submit time' : 'file order';
+	if (!(scorer instanceof MultifactorScorer)) return isRule ? 'the order expression' : 'age';
+	const leads = scorer.terms.map(({weight, factor}) => weight * (factor(ahead) - factor(job)));
+	return scorer.terms[leads.indexOf(Math.max(...leads))].name;
+}
+
+/** Visits the eligible jobs that come before a job, class by class. */
+export function forEachAhead({order, classes}: JobQueue, job: number, visit: (from: number, to: number) => void): void {
+	const isBehind = (member: number) => !order.before(member, job);
+	let end = Infinity;
+	const visitUpToEnd = (from: number, to: number) => from < end && visit(from, Math.min(to, end));
+	for (const block of classes.blocks) {
+		for (const {members, head} of block.classes) {
+			if (isBehind(head)) return;
+			if (members.size === 1) visit(head, head + 1);
+			else {
+				end = isBehind(members.last) ? members.firstWhere(isBehind) : Infinity;
+				members.visit(visitUpToEnd);
+			}
+		}
+	}
+}
+
+/** The eligible jobs that come before a job, by what puts them there, from the head of the queue. */
+export function jobsAhead(queue: JobQueue, job: number): Map<string, JobRange[]> {
+	const {order} = queue;
+	const groups = new Map<string, JobRange[]>();
+	const add = (from: number, to: number) => {
+		const advantage = advantageOf(order, from, job);
+		// Members of a class that were submitted together have one score, so an array costs no more than a job.
+		if (to === from + 1 || order.fields.submit(from) === order.fields.submit(to - 1)) {
+			const ranges = groups.get(advantage);
+			if (ranges) ranges.push([from, to]);
+			else groups.set(advantage, [[from, to]]);
+			return;
+		}
+		const middle = (from + to) >> 1;
+		add(from, middle);
+		add(middle, to);
+	};
+	forEachAhead(queue, job, add);
+	return groups;
+}

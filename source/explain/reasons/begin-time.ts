@@ -1,0 +1,8 @@
+import type {Reason} from './shared/definition.js';
+
+export const beginTime: Reason = {
+	nature: 'asked',
+	glyph: '·',
+	legend: {name: 'not yet eligible', color: '#97bbf5', meaning: 'It was not allowed to start before a later time.'},
+	sentences: ({obstacles}, {clock}) => [`It may not begin before ${clock(obstacles.begin)}.`],
+};

@@ -1,0 +1,72 @@
+import {compressHostList} from '../../../base/hostlist.js';
+import type {PreemptMode, Queue} from '../../../model/site.js';
+import type {Entry} from './entry.js';
+import type {Facts} from './facts.js';
+import type {Nodes} from './nodes.js';
+
+const modes: readonly (readonly [word: RegExp, mode: PreemptMode])[] = [
+	[/requeue/, 'requeue'],
+	[/cancel/, 'cancel'],
+	[/suspend/, 'suspend'],
+];
+
+/** `Priority` is the old spelling, which set both. */
+const rankOf = (partition: Entry, key: string) => partition.count(key) ?? partition.count('Priority') ?? 1;
+const tierOf = (partition: Entry) => rankOf(partition, 'PriorityTier');
+
+/** A queue for each partition, the default first. Its hosts are as listed, whether or not a file declares them. */
+export function queuesOf(facts: Facts, nodes: Nodes): Queue[] {
+	const {settings} = facts;
+	const isDefault = (partition: Entry) => Number(partition.says('Default', /^yes$/));
+	const partitions = facts.named('partition').sort((a, b) => isDefault(b) - isDefault(a));
+	function modeOf(partition: Entry): PreemptMode | undefined {
+		if (!settings.says('PreemptType', /partition_prio/)) return undefined;
+		const source = partition.text('PreemptMode') ? partition : settings;
+		return modes.find(([word]) => source.says('PreemptMode', word))?.[1];
+	}
+	const victims = partitions.filter(modeOf);
+	const nodesByPartition = new Map<string, string[]>();
+	for (const [host, node] of nodes.byName) {
+		for (const name of node.list('Partitions'))
+			nodesByPartition.get(name)?.push(host) ?? nodesByPartition.set(name, [host]);
+	}
+	const queues = partitions.map((partition): Queue => {
+		const hosts = nodes.listed(partition);
+		const preempts = victims.filter(victim => tierOf(victim) < tierOf(partition)).map(({name}) => name);
+		const preemptMode = modeOf(partition);
+		return {
+			name: partition.name,
+			priority: tierOf(partition),
+			factor: rankOf(partition, 'PriorityJobFactor'),
+			...(hosts && hosts.length > 0 && {hosts: compressHostList(hosts)}),
+			...(preempts.length > 0 && {preempts}),
+			...(preemptMode && {preemptMode}),
+		};
+	});
+	if (queues.length > 0) return queues;
+	return [...nodesByPartition].map(([name, hosts]) => ({name, priority: 1, hosts: compressHostList(hosts)}));
+}
+
+/** By partition: the time limit of a job that names none. */
+export function defaultTimesOf(facts: Facts): Map<string, number> {
+	const timeOf = (partition: Entry) => partition.duration('DefaultTime') || partition.duration('MaxTime') || Infinity;
+	return new Map(facts.named('partition').map(partition => [partition.name, timeOf(partition)]));
+}
+
+/** MB for a job that names no memory. */
+export interface DefaultMemory {
+	readonly amount: number;
+	readonly per: 'task' | 'host';
+}
+
+/** By partition; under the empty name, the cluster's own. */
+export function defaultMemoryOf(facts: Facts): Map<string, DefaultMemory> {
+	const owners = [['', facts.settings] as const, ...facts.named('partition').map(each => [each.name, each] as const)];
+	return new Map(
+		owners.flatMap(([name, entry]): [string, DefaultMemory][] => {
+			const [perTask, perHost] = [entry.size('DefMemPerCPU'), entry.size('DefMemPerNode')];
+			if (perTask) return [[name, {amount: perTask, per: 'task'}]];
+			return perHost ? [[name, {amount: perHost, per: 'host'}]] : [];
+		}),
+	);
+}

@@ -1,0 +1,63 @@
+import {RangeSet} from '../../../base/range-set.js';
+import type {JobTable} from '../../../model/jobs.js';
+
+export type SavedEligibleTimes = readonly (readonly [from: number, to: number, time: number])[];
+
+/** Since when each pending job has been eligible: its submission, its begin time, or its release by whatever held it. */
+export class EligibleTimes {
+	private readonly jobs: JobTable;
+	private readonly released = new RangeSet();
+	/** By row; 0 for a job that nothing held. */
+	private releases: Float64Array | undefined = undefined;
+
+	constructor(jobs: JobTable, saved: SavedEligibleTimes = []) {
+		this.jobs = jobs;
+		for (const [from, to, time] of saved) this.release(from, to, time);
+	}
+
+	/** Whether any job is known to become eligible after its submission. */
+	get isAnyLate(): boolean {
+		const {begin, submit, count} = this.jobs;
+		for (let job = 0; job < count; job++) if (begin[job] > submit[job]) return true;
+		return this.released.size > 0;
+	}
+
+	of(job: number): number {
+		const time = Math.max(this.jobs.submit[job], this.jobs.begin[job]);
+		return this.releases ? Math.max(time, this.releases[job]) : time;
+	}
+
+	/** Returns whether that is later than any of them was eligible before. */
+	release(from: number, to: number, now: number): boolean {
+		let isLater = false;
+		for (let job = from; job < to; job++) {
+			if (now <= this.of(job)) continue;
+			this.releases ??= new Float64Array(this.jobs.count);
+			if (this.releases[job] === 0) this.released.add(job, job + 1);
+			this.releases[job] = now;
+			isLater = true;
+		}
+		return isLater;
+	}
+
+	/** Returns whether there was anything to forget. */
+	forget(job: number): boolean {
+		if (this.releases === undefined || this.releases[job] === 0) return false;
+		this.releases[job] = 0;
+		this.released.remove(job, job + 1);
+		return true;
+	}
+
+	save(): SavedEligibleTimes {
+		const {releases} = this;
+		const saved: [number, number, number][] = [];
+		if (!releases) return saved;
+		this.released.visit((from, to) => {
+			for (let first = from, end = from + 1; first < to; first = end++) {
+				while (end < to && releases[end] === releases[first]) end++;
+				saved.push([first, end, releases[first]]);
+			}
+		});
+		return saved;
+	}
+}

@@ -1,0 +1,56 @@
+import {compileExpression, type Value} from '../../../request/evaluate.js';
+import {parseExpression} from '../../../request/expression.js';
+import {checkOrderExpression, type OrderField} from '../../../request/order-rule.js';
+
+/** Each field of a job, as the order sees it at present. */
+export type Fields = Readonly<Record<OrderField, (job: number) => Value>>;
+
+/** A priority function. The highest score goes first, and ties go by submission. */
+export interface Scorer {
+	/** All that a score depends on. Jobs alike in these share a class, so the fewer the faster. */
+	readonly reads: ReadonlySet<OrderField>;
+	/** Whether, all else being equal, a job that became eligible earlier never scores less. */
+	readonly favoursOlder: boolean;
+	/** Never `NaN`. */
+	score(job: number): number;
+}
+
+/** A rule in place of all other priority. A job for which it has no value goes last. */
+export class RuleScorer implements Scorer {
+	readonly favoursOlder = false;
+	private readonly scores: Float64Array;
+	/** By row: the `version` at which it was scored. */
+	private readonly versions: Int32Array;
+	private version = 1;
+
+	constructor(
+		readonly text: string,
+		readonly reads: ReadonlySet<OrderField>,
+		private readonly evaluate: (job: number) => Value,
+		rows: number,
+	) {
+		this.scores = new Float64Array(rows);
+		this.versions = new Int32Array(rows);
+	}
+
+	score(job: number): number {
+		if (this.versions[job] !== this.version) {
+			const score = Number(this.evaluate(job));
+			this.scores[job] = Number.isNaN(score) ? -Infinity : score;
+			this.versions[job] = this.version;
+		}
+		return this.scores[job];
+	}
+
+	/** Forgets its scores, if they rest on that field. */
+	noteChange(field: OrderField): void {
+		if (this.reads.has(field)) this.version++;
+	}
+}
+
+/** An `order` or `backfillOrder` expression. */
+export function expressionScorer(text: string, fields: Fields, rows: number): RuleScorer {
+	const field = (name: string) => (Object.hasOwn(fields, name) ? fields[name as OrderField] : undefined);
+	const reads = checkOrderExpression(text);
+	return new RuleScorer(text, reads, compileExpression(parseExpression(text), {field}).evaluate, rows);
+}

@@ -1,0 +1,162 @@
+import {InputError} from '../../base/errors.js';
+import type {Reading} from '../../formats/reader.js';
+import {withSlurmCluster} from '../../formats/slurm/cluster/overlay.js';
+import {readSlurmCluster, type SlurmCluster} from '../../formats/slurm/cluster/slurm-cluster.js';
+import {JobBuilder} from '../../model/job-builder.js';
+import type {JobTable} from '../../model/jobs.js';
+import {fitToPolicy} from '../../model/record.js';
+import type {Workload} from '../../model/workload.js';
+import type {Ask} from './ask.js';
+import {unixNow} from './period.js';
+import {columnsOf, type Period, type QueryName} from './queries.js';
+import {parseRows, type Row} from './rows.js';
+import {ACCOUNTING_LAG, Sightings} from './sightings.js';
+
+/** What describes the cluster, and every how many looks each is asked for again. */
+const clusterQueries: readonly {name: QueryName; every: number; isOptional?: boolean}[] = [
+	{name: 'config', every: 20},
+	{name: 'partitions', every: 20},
+	{name: 'nodes', every: 4},
+	{name: 'reservations', every: 4},
+	{name: 'associations', every: 20, isOptional: true},
+	{name: 'qos', every: 20, isOptional: true},
+	{name: 'outages', every: 4, isOptional: true},
+	{name: 'pastReservations', every: 4, isOptional: true},
+];
+
+const WITHOUT_SACCT = 'Of the jobs that have ended, only those that the controller still remembers are here';
+const WITHOUT_SACCTMGR = 'Accounts, QOS, their limits and past outages may be missing';
+
+/** So that a branch can start the jobs that pend: each runs for its limit, and a hold stays on. */
+function withStandIns(jobs: JobTable): JobTable {
+	const builder = JobBuilder.from(jobs);
+	for (let job = 0; job < jobs.count; job++) {
+		if (!jobs.neverRan[job]) continue;
+		const profile = jobs.profiles[jobs.profile[job]];
+		builder.columns.runtime[job] = jobs.limit[job];
+		if (/^JobHeld|held/i.test(profile.loggedReason) && jobs.begin[job] === 0 && !jobs.cancelledAt[job])
+			builder.columns.profile[job] = builder.profile({...profile, hold: true});
+	}
+	return builder.table();
+}
+
+/** All that the local Slurm has said, from some time on. */
+export class Survey {
+	/** What is missing since an optional command failed when it was last run, as sentences. */
+	private readonly gapsByProgram = new Map<'sacct' | 'sacctmgr', string>();
+	private readonly sightings = new Sightings();
+	private readonly texts = new Map<QueryName, string>();
+	private cluster?: SlurmCluster;
+	private historyQuery: 'history' | 'oldHistory' = 'history';
+	private historyFrom: number;
+	private looks = 0;
+	private present = 0;
+
+	constructor(
+		private readonly ask: Ask,
+		private readonly from: number,
+		private readonly timeZone: string,
+	) {
+		this.historyFrom = from;
+	}
+
+	get hasLooked(): boolean {
+		return this.present > 0;
+	}
+
+	get gaps(): string[] {
+		return [...this.gapsByProgram.values()];
+	}
+
+	/** Asks for what is new, one command at a time. With `isAfresh`, for the whole of the cluster's description too. */
+	async look({isAfresh = false, until = Infinity} = {}): Promise<void> {
+		const whole = {from: this.from, to: Math.min(unixNow() + 1, until)};
+		const queue = parseRows(await this.ask('queue', whole), columnsOf.queue);
+		// The controller's clock may be ahead of this machine's.
+		const present = Math.max(unixNow(), Sightings.latestIn(queue), this.present);
+		if (isAfresh) this.looks = 0;
+		await this.lookAtCluster(whole);
+		this.sightings.note(queue, await this.history(Math.min(present, until)), present);
+		this.present = present;
+		this.looks++;
+	}
+
+	/** The cluster, and the jobs that waited or ran by `until`. */
+	workload(until = Infinity): Workload {
+		const cluster = this.cluster as SlurmCluster;
+		const {from, timeZone} = this;
+		const to = Math.min(until, this.present);
+		const reading =
+			this.sightings.ledger({from, to}, cluster.site)?.finish({cluster: cluster.site, timeZone}) ?? this.idle();
+		const opens = Math.max(from, reading.jobs.submit[0] ?? from);
+		const name = /^ClusterName\s*=\s*(\S+)/m.exec(this.texts.get('config') ?? '')?.[1] ?? 'slurm';
+		return withSlurmCluster(
+			{
+				...reading,
+				name,
+				site: {...reading.site, policy: 'recorded'},
+				window: opens < to ? {from: opens, to} : undefined,
+				notes: [...reading.notes, ...this.gaps],
+			},
+			cluster,
+		);
+	}
+
+	/** The same, ending at the present. */
+	live(): Workload {
+		const workload = this.workload();
+		const live = {present: this.present, reasons: new Map(this.sightings.reasons)};
+		return workload.jobs.count > 0
+			? {...fitToPolicy({...workload, jobs: withStandIns(workload.jobs)}), live}
+			: {...workload, live};
+	}
+
+	private idle(): Reading {
+		return {
+			site: {policy: 'recorded', placement: 'pack', hosts: [], shared: {}, queues: []},
+			jobs: new JobBuilder().table(),
+			changes: [],
+			calendar: {epoch: 0, timeZone: this.timeZone},
+			skipped: {},
+			adjusted: {},
+			notes: [],
+		};
+	}
+
+	private async lookAtCluster(period: Period): Promise<void> {
+		const due = clusterQueries.filter(({every}) => this.looks % every === 0);
+		if (due.length === 0) return;
+		for (const {name} of due.filter(query => !query.isOptional)) this.texts.set(name, await this.ask(name, period));
+		await this.optionally('sacctmgr', WITHOUT_SACCTMGR, async () => {
+			for (const {name} of due.filter(query => query.isOptional)) this.texts.set(name, await this.ask(name, period));
+		});
+		const texts = [...this.texts].map(([name, text]) => ({file: `Slurm's ${name}`, text}));
+		this.cluster = readSlurmCluster(texts);
+	}
+
+	/** Until sacct answers, the time that it is asked about keeps growing, so nothing is lost. */
+	private async history(to: number): Promise<Row[]> {
+		let rows: Row[] = [];
+		await this.optionally('sacct', WITHOUT_SACCT, async () => {
+			const period = {from: this.historyFrom, to};
+			const text = await this.ask(this.historyQuery, period).catch(error => {
+				if (!/Invalid field/.test(error.message)) throw error;
+				this.historyQuery = 'oldHistory';
+				return this.ask(this.historyQuery, period);
+			});
+			rows = parseRows(text, columnsOf[this.historyQuery]);
+			this.historyFrom = Math.max(this.from, to - ACCOUNTING_LAG);
+		});
+		return rows;
+	}
+
+	private async optionally(program: 'sacct' | 'sacctmgr', lack: string, fetch: () => Promise<void>): Promise<void> {
+		try {
+			await fetch();
+			this.gapsByProgram.delete(program);
+		} catch (error) {
+			if (!(error instanceof InputError)) throw error;
+			this.gapsByProgram.set(program, `${lack}: ${error.message}`);
+		}
+	}
+}
