@@ -20,7 +20,7 @@ const debug = new Debugger({...demoWorkload(), jobs: builder.finish()}, {showsLo
 finish(debug.execute('until 10m'));
 const viewer = new Viewer(debug);
 viewer.show({pending: 40, rounds: 20});
-if (viewer.look('paused').pending.jobs < 50_000) throw new Error('fewer than 50,000 jobs pend');
+if (viewer.views('paused').pending.jobs < 50_000) throw new Error('fewer than 50,000 jobs pend');
 while (action === 'sort' && viewer.list.view().table.by) viewer.list.arrange('group');
 
 const filters = ['user12', 'wait > 2m && tasks >= 16', 'reason == NO_RESOURCE', 'normal'];
@@ -29,7 +29,7 @@ for (let turn = 0; turn < Number(times); turn++) {
 	const began = performance.now();
 	if (action === 'filter') viewer.list.setFilter(filters[turn % filters.length]);
 	else viewer.list.arrange(action);
-	viewer.look('paused');
+	viewer.views('paused');
 	slowest = Math.max(slowest, performance.now() - began);
 }
 console.log(slowest / 1000, process.memoryUsage.rss() / 2 ** 20);

@@ -24,7 +24,7 @@ const {timeline, engine} = debug;
 function secondsFor(command) {
 	const began = performance.now();
 	finish(debug.execute(command));
-	timeline.narrate(LOG_ROWS);
+	timeline.logAndReasons(LOG_ROWS);
 	const [pending] = engine.state.waiting.ranges;
 	if (pending) timeline.turnOf(pending[0]);
 	hostsView(timeline, {job: pending?.[0]});

@@ -6,33 +6,33 @@ import {DraftFilter} from './input/draft-filter.js';
 import {keyTable} from './input/key-table.js';
 import {Prompt, type PromptKind, type PromptState} from './input/prompt.js';
 import {type Layout, layoutOf, type PaneName, paneNames, type Size, smallest} from './layout.js';
-import {helpLines} from './panes/help.js';
 import {jobPage} from './panes/job.js';
+import {overlayText} from './panes/overlay.js';
 import {ROWS_ABOVE_JOBS} from './panes/pending.js';
-import {firstState, focusOf, outputOf, rowsWanted, type ScreenState, sheetViewOf} from './screen-state.js';
+import {firstState, focusOf, outputOf, rowsWanted, type ScreenState} from './screen-state.js';
 import type {Sheet} from './sheets/sheet.js';
-import type {Engine} from './worker/connect.js';
-import type {Reply, Snapshot} from './worker/protocol.js';
+import type {RemotePlayer} from './worker/connect.js';
+import type {Frame, Reply} from './worker/protocol.js';
 
-/** Turns keys into a new state of the screen, or calls to the engine. It is outside React, so no key meets a stale state. */
+/** Turns keys into a new state of the screen, or calls to the player. It is outside React, so no key meets a stale state. */
 export class Controller {
 	state = firstState;
 	layout: Layout = layoutOf(smallest, 'pending', false, 0);
 	private readonly prompt = new Prompt();
 	private readonly listeners = new Set<() => void>();
-	private showing: Parameters<Engine['setShowing']> = [{pending: 0, rounds: 0}];
+	private viewport: Parameters<RemotePlayer['setViewport']> = [{pending: 0, rounds: 0}];
 	private draftFilter?: DraftFilter;
 	/** The share of the replay that a jump under way is bound for. */
 	private jumpingTo?: {readonly share: number};
 	/** Keys typed while an answer that decides their meaning is on its way. */
-	private held?: string[];
+	private queuedKeys?: string[];
 	/** The pane that `esc` goes back to. */
 	private openedFrom?: PaneName;
-	/** A second Ctrl-C does not wait for an engine that is deep in one round. */
+	/** From Ctrl-C until the player has stopped. A second one quits, in case the engine is deep in one round. */
 	private isStopping = false;
 
 	constructor(
-		readonly engine: Engine,
+		readonly player: RemotePlayer,
 		readonly quit: () => void,
 	) {}
 
@@ -50,18 +50,18 @@ export class Controller {
 		this.update({loaded});
 	}
 
-	show(fresh: Snapshot): void {
-		const old = this.state.snapshot;
+	show(fresh: Frame): void {
+		const old = this.state.frame;
 		// A view that has not changed keeps its identity, so that its pane is not drawn again.
 		const parts = Object.entries(fresh).map(([name, view]) => {
-			const before = old?.[name as keyof Snapshot];
+			const before = old?.[name as keyof Frame];
 			return [name, isDeepStrictEqual(before, view) ? before : view];
 		});
 		const scroll = old?.job?.id === fresh.job?.id ? this.state.scroll : {...this.state.scroll, job: 0};
-		this.update({snapshot: Object.fromEntries(parts), scroll});
+		this.update({frame: Object.fromEntries(parts), scroll});
 	}
 
-	/** Without a `title`, the reply was not asked for in words, and keeps to the line beside the prompt. */
+	/** Shows a reply: beside the prompt if it is short or has no `title`, and else in a pane. */
 	tell(reply: Reply, title?: string): void {
 		if (reply.quit) this.quit();
 		if (reply.lines.length === 0) return;
@@ -78,29 +78,29 @@ export class Controller {
 		const {message} = this.state;
 		if (message?.isFresh) this.update({message: {...message, isFresh: false}});
 		if (key === 'ctrl-z') this.suspend(true);
-		else if (this.held && key !== 'ctrl-c') this.held.push(key);
+		else if (this.queuedKeys && key !== 'ctrl-c') this.queuedKeys.push(key);
 		else if (this.state.prompt) this.edit(this.state.prompt, key);
 		else keyTable.find(binding => binding.keys.includes(key))?.run(this, key);
 	}
 
 	togglePlay(): void {
-		this.uncover();
-		this.engine.togglePlay();
+		this.closeReplyAndHelp();
+		this.player.togglePlay();
 	}
 
 	async travel(move: string | Promise<Reply>): Promise<void> {
-		this.uncover();
-		this.tell(await (typeof move === 'string' ? this.engine.run(move) : move));
+		this.closeReplyAndHelp();
+		this.tell(await (typeof move === 'string' ? this.player.run(move) : move));
 	}
 
 	async run(line: string): Promise<void> {
-		this.tell(await this.engine.run(line), line);
+		this.tell(await this.player.run(line), line);
 	}
 
 	async interrupt(): Promise<void> {
-		if (!this.state.snapshot || this.isStopping) return this.quit();
+		if (!this.state.frame || this.isStopping) return this.quit();
 		this.isStopping = true;
-		if (!(await this.engine.stop())) this.quit();
+		if (!(await this.player.stop())) this.quit();
 		this.isStopping = false;
 	}
 
@@ -123,15 +123,15 @@ export class Controller {
 
 	/** `share` of the way along the timeline. */
 	seek(share: number): void {
-		this.travel(this.engine.seek(share));
+		this.travel(this.player.seek(share));
 	}
 
-	/** Jumps made in haste add up, although each stops the one before. */
+	/** A jump made while another is under way stops that one, and counts from where it was bound. */
 	async jump(percent: number): Promise<void> {
 		const {jumpingTo: last, state} = this;
-		const target = {share: clamp((last?.share ?? state.snapshot?.status.progress ?? 0) + percent / 100, 1)};
+		const target = {share: clamp((last?.share ?? state.frame?.status.progress ?? 0) + percent / 100, 1)};
 		this.jumpingTo = target;
-		await this.travel(last ? this.engine.seek(target.share) : `goto ${percent > 0 ? '+' : ''}${percent}%`);
+		await this.travel(last ? this.player.seek(target.share) : `goto ${percent > 0 ? '+' : ''}${percent}%`);
 		if (this.jumpingTo === target) this.jumpingTo = undefined;
 	}
 
@@ -145,28 +145,29 @@ export class Controller {
 
 	move(count: number, unit: 'row' | 'page' | 'end'): void {
 		const focus = focusOf(this.state);
-		const {width, height} = inside(this.layout.panes[focus] ?? this.layout.header);
+		const area = this.layout.panes[focus] ?? this.layout.header;
+		const {height} = inside(area);
 		const by = count * {row: 1, page: Math.max(1, height - 1), end: Number.POSITIVE_INFINITY}[unit];
-		const {output, scroll, sheet} = this.state;
-		if (focus === 'sheet' && sheet?.isPicture) this.engine.move('pending', by);
-		else if (focus === 'hosts' || focus === 'pending' || focus === 'rounds') this.engine.move(focus, by);
+		const {scroll, sheet} = this.state;
+		if (focus === 'sheet' && sheet?.isPicture) this.player.move('pending', by);
+		else if (focus === 'hosts' || focus === 'pending' || focus === 'rounds') this.player.move(focus, by);
 		else {
-			const lines = focus === 'help' ? helpLines(width) : ((output ?? sheetViewOf(this.state))?.lines ?? []);
-			const last = focus === 'job' ? (this.jobPage?.lastStep ?? 0) : lines.length - height;
+			const last =
+				focus === 'job' ? (this.jobPage?.lastStep ?? 0) : overlayText(this.state, area).lines.length - height;
 			this.update({scroll: {...scroll, [focus]: clamp(clamp(scroll[focus], last) + by, last)}});
 		}
 	}
 
 	async open(): Promise<void> {
 		const focus = focusOf(this.state);
-		if (focus === 'pending') await this.holdKeys(() => this.openRow());
-		else if (focus === 'rounds') await this.travel(this.engine.visitRound());
-		else if (focus === 'hosts') this.tell(await this.engine.openHost(), 'host');
+		if (focus === 'pending') await this.queueKeysDuring(() => this.openRow());
+		else if (focus === 'rounds') await this.travel(this.player.visitRound());
+		else if (focus === 'hosts') this.tell(await this.player.openHost(), 'host');
 		else if (focus !== 'job') this.leave();
 		else {
 			const choice = this.jobPage?.choice;
 			if (!choice) this.update({zoomed: true});
-			else await ('time' in choice ? this.travel(this.engine.visitTime(choice.time)) : this.trySuggestion());
+			else await ('time' in choice ? this.travel(this.player.visitTime(choice.time)) : this.trySuggestion());
 		}
 	}
 
@@ -174,17 +175,17 @@ export class Controller {
 	trySuggestion(): Promise<void> {
 		const choice = this.jobPage?.choice;
 		this.update({scroll: {...this.state.scroll, job: 0}});
-		return this.travel(this.engine.trySuggestion(choice && 'suggestion' in choice ? choice.suggestion : 0));
+		return this.travel(this.player.trySuggestion(choice && 'suggestion' in choice ? choice.suggestion : 0));
 	}
 
 	arrange(how: Arrangement): void {
 		this.focusList();
-		this.engine.arrange(how);
+		this.player.arrange(how);
 	}
 
 	toggleSheet(sheet: Sheet): void {
 		const isInView = focusOf(this.state) === 'sheet' && this.state.sheet === sheet;
-		this.uncover();
+		this.closeReplyAndHelp();
 		this.update({sheet: isInView ? undefined : sheet, scroll: {...this.state.scroll, sheet: 0}});
 	}
 
@@ -203,7 +204,7 @@ export class Controller {
 		else if (output) this.update({output: undefined});
 		else if (sheet) this.update({sheet: undefined});
 		else {
-			if (!zoomed) this.engine.leave();
+			if (!zoomed) this.player.leave();
 			this.update({zoomed: false, message: undefined, pane: this.openedFrom ?? pane});
 			this.openedFrom = undefined;
 		}
@@ -211,16 +212,15 @@ export class Controller {
 
 	openPrompt(kind: PromptKind): void {
 		if (kind === 'filter') this.focusList();
-		this.draftFilter =
-			kind === 'filter' ? new DraftFilter(this.engine, this.state.snapshot?.pending.filter) : undefined;
+		this.draftFilter = kind === 'filter' ? new DraftFilter(this.player, this.state.frame?.pending.filter) : undefined;
 		this.prompt.open(kind);
 		this.update({prompt: this.prompt.state, message: undefined});
 	}
 
 	private get jobPage() {
-		const {snapshot, scroll} = this.state;
+		const {frame, scroll} = this.state;
 		const area = this.layout.panes.job;
-		return snapshot?.job && area && jobPage(snapshot.job, area, scroll.job);
+		return frame?.job && area && jobPage(frame.job, area, scroll.job);
 	}
 
 	private focusList(): void {
@@ -231,8 +231,8 @@ export class Controller {
 	}
 
 	private async openRow(): Promise<void> {
-		const opened = await this.engine.openRow();
-		if (opened === 'wait') this.travel(this.engine.visitWait());
+		const opened = await this.player.openRow();
+		if (opened === 'wait') this.travel(this.player.visitWait());
 		if (opened !== 'wait' && opened !== 'job') return;
 		this.update({pane: 'job', zoomed: true});
 		this.openedFrom = 'pending';
@@ -240,8 +240,8 @@ export class Controller {
 
 	private async edit({kind, text, cursor}: PromptState, key: string): Promise<void> {
 		if (key === 'tab' && kind === 'command') {
-			return this.holdKeys(async () => {
-				this.prompt.complete(await this.engine.complete(text.slice(0, cursor)));
+			return this.queueKeysDuring(async () => {
+				this.prompt.complete(await this.player.complete(text.slice(0, cursor)));
 				this.update({prompt: this.prompt.state});
 			});
 		}
@@ -250,18 +250,18 @@ export class Controller {
 		if (line === undefined) return this.draftFilter?.show(this.prompt.state?.text);
 		this.draftFilter?.drop();
 		if (kind === 'command') await this.run(line);
-		else this.tell(await this.engine.filter(line), `/${line}`);
+		else this.tell(await this.player.filter(line), `/${line}`);
 	}
 
-	private async holdKeys(action: () => Promise<void>): Promise<void> {
-		const held: string[] = [];
-		this.held = held;
+	private async queueKeysDuring(action: () => Promise<void>): Promise<void> {
+		const queuedKeys: string[] = [];
+		this.queuedKeys = queuedKeys;
 		await action();
-		this.held = undefined;
-		for (const key of held) this.press(key);
+		this.queuedKeys = undefined;
+		for (const key of queuedKeys) this.press(key);
 	}
 
-	private uncover(): void {
+	private closeReplyAndHelp(): void {
 		if (this.state.message || this.state.output || this.state.help) {
 			this.update({message: undefined, output: undefined, help: false});
 		}
@@ -273,8 +273,8 @@ export class Controller {
 		const layout = layoutOf(state.size, focusOf(state), state.zoomed, rowsWanted(state));
 		if (!isDeepStrictEqual(layout, this.layout)) this.layout = layout;
 		const {pending, rounds, sheet} = layout.panes;
-		const [last] = this.showing;
-		const showing: Parameters<Engine['setShowing']> = [
+		const [last] = this.viewport;
+		const viewport: Parameters<RemotePlayer['setViewport']> = [
 			{
 				pending: pending ? inside(pending).height - ROWS_ABOVE_JOBS : last.pending,
 				rounds: rounds ? inside(rounds).height : last.rounds,
@@ -282,8 +282,8 @@ export class Controller {
 			},
 			sheet && state.sheet && {key: state.sheet.key, width: inside(sheet).width, height: inside(sheet).height},
 		];
-		if (!isDeepStrictEqual(showing, this.showing)) this.engine.setShowing(...showing);
-		this.showing = showing;
+		if (!isDeepStrictEqual(viewport, this.viewport)) this.player.setViewport(...viewport);
+		this.viewport = viewport;
 		for (const listener of this.listeners) listener();
 	}
 }

@@ -27,20 +27,20 @@ export async function openDashboard(spec: Source, name: string): Promise<Fault |
 		failure ??= error;
 		screen.unmount();
 	};
-	const {engine, disconnect} = connect(
+	const {player, disconnect} = connect(
 		spec,
 		{
 			loading: share => controller.loading(share),
 			refuse: (problem, place) => fail(new InputError(problem, place)),
-			async show(snapshot) {
-				controller.show(snapshot);
+			async show(frame) {
+				controller.show(frame);
 				await untilDrawn();
 			},
 			tell: reply => controller.tell(reply),
 		},
 		fail,
 	);
-	const controller = new Controller(engine, () => screen.unmount());
+	const controller = new Controller(player, () => screen.unmount());
 	if (wantsMouse(process.env)) controller.toggleMouse();
 	const screen = render(
 		<ThemeContext value={themeFor(process.env)}>
@@ -53,5 +53,5 @@ export async function openDashboard(spec: Source, name: string): Promise<Fault |
 	await screen.waitUntilExit().catch(fail);
 	await disconnect();
 	if (failure instanceof InputError) throw failure;
-	return failure === undefined ? undefined : {error: failure, round: controller.state.snapshot?.status.round ?? 0};
+	return failure === undefined ? undefined : {error: failure, round: controller.state.frame?.status.round ?? 0};
 }

@@ -2,13 +2,13 @@ import {type Line, wrapRow} from './draw/line.js';
 import type {PromptState} from './input/prompt.js';
 import {type Focus, type PaneName, type Size, smallest} from './layout.js';
 import type {Sheet} from './sheets/sheet.js';
-import type {Reply, Snapshot} from './worker/protocol.js';
+import type {Frame, Reply} from './worker/protocol.js';
 
 export interface ScreenState {
 	readonly size: Size;
-	/** The share of the file that has been read, until there is a snapshot. */
+	/** The share of the file that has been read, until there is a frame. */
 	readonly loaded: number;
-	readonly snapshot?: Snapshot;
+	readonly frame?: Frame;
 	readonly pane: PaneName;
 	readonly zoomed: boolean;
 	readonly help: boolean;
@@ -43,11 +43,6 @@ export function focusOf({help, output, sheet, pane}: ScreenState): Focus {
 /** How many rows the overlay in focus wants. */
 export function rowsWanted({help, output, sheet}: ScreenState): number {
 	return help ? Infinity : (output?.lines.length ?? (sheet?.isPicture ? Infinity : 0));
-}
-
-/** Absent until the engine has looked. */
-export function sheetViewOf({sheet, snapshot}: ScreenState): Snapshot['sheet'] {
-	return snapshot?.sheet?.key === sheet?.key ? snapshot?.sheet : undefined;
 }
 
 export function outputOf(title: string, reply: Reply, {width}: Size): ScreenState['output'] {

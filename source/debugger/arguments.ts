@@ -15,12 +15,14 @@ export function wholeNumber(typed: string, what: string, fallback?: number): num
 	throw new InputError(`expected ${what}${text && `, not ${quoted(text)}`}`);
 }
 
-export function timeOf({engine}: Debugger, text: string): number {
+/** `+45m` counts from the time last run to, so that repeating it crosses a stretch in which nothing happens. */
+export function timeOf({engine, timeline}: Debugger, text: string): number {
 	const isRelative = /^[+-]/.test(text);
 	const time = isRelative ? parseTime(text.slice(1)) : parseMoment(text, engine.workload, engine.now);
 	if (time === undefined)
 		throw new InputError(`expected a time such as 600, 2h, +30m or "day 2 09:00"${text && `, not ${quoted(text)}`}`);
-	return isRelative ? engine.now + (text.startsWith('-') ? -time : time) : time;
+	if (!isRelative) return time;
+	return text.startsWith('-') ? engine.now - time : Math.max(engine.now, timeline.ranTo ?? -Infinity) + time;
 }
 
 /** From `40%`, or from `+5%` and `-5%`, which count from here. */

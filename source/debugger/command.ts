@@ -15,7 +15,7 @@ export interface Command {
 	readonly name: string;
 	/** Taken as they are, before any prefix is tried. */
 	readonly aliases?: readonly string[];
-	/** Its arguments. `JOB`, `HOST` and lower-case words are completed. */
+	/** Its arguments. `JOB`, `HOST` and lower-case words are completed. If it is empty, any argument is refused. */
 	readonly usage: string;
 	readonly summary: string;
 	/** Whole lines, which work on the demo five hours in. */

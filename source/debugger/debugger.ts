@@ -6,21 +6,24 @@ import {formatCount, plural} from '../base/units.js';
 import {finish, type Work} from '../base/work.js';
 import {type Change, comparePositions, type Intervention, type Position} from '../model/events.js';
 import {jobName} from '../model/job-ids.js';
+import {followsRecord} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
+import {nothing} from './arguments.js';
 import {Breakpoints, type Hits} from './breakpoints/breakpoints.js';
 import type {Console} from './command.js';
 import {completeLine, resolveLine} from './command-line.js';
 import {commands} from './commands/list.js';
-import {eventText} from './log-text.js';
+import {inSlices} from './in-slices.js';
+import {eventLine, plainText} from './log-text.js';
 import {type Goal, moveBackToStop, moveForward, moveTo} from './mover.js';
-import {paced} from './paced.js';
 import {Timeline} from './timeline.js';
 import {Tracing} from './tracing.js';
 import {type Pace, Transcript} from './transcript.js';
 
+const toSitePolicy: Change = {type: 'CONFIG', settings: {policy: 'site'}, text: 'policy=site'};
+
 /** One replay under a person's control. The dashboard, `repl` and scripts all drive this, with one command set. */
 export class Debugger {
-	readonly console: Console;
 	readonly tracing = new Tracing();
 	readonly breakpoints = new Breakpoints();
 	timeline: Timeline;
@@ -28,7 +31,7 @@ export class Debugger {
 	original?: Timeline;
 	/** The job of the last stop, or the last one asked about; else −1. */
 	selectedJob = -1;
-	/** Count selections and stops, so that a screen can tell when to follow. */
+	/** How many times a job has been selected, and a breakpoint has stopped the replay. A screen follows when they rise. */
 	selections = 0;
 	stops = 0;
 	failedExpectations = 0;
@@ -37,8 +40,10 @@ export class Debugger {
 	private stoppedBeforeEventAt?: Position;
 	private repeatable = '';
 
-	constructor(workload: Workload, console: Console) {
-		this.console = console;
+	constructor(
+		workload: Workload,
+		readonly console: Console,
+	) {
 		this.timeline = new Timeline(workload);
 		if (workload.opensAt) finish(moveTo(this.timeline, workload.opensAt));
 	}
@@ -47,7 +52,7 @@ export class Debugger {
 		return this.timeline.engine;
 	}
 
-	/** Whether it has come to the last look at a live cluster. */
+	/** Whether it has come to the last poll of a live cluster. */
 	get isAtPresent(): boolean {
 		return !!this.engine.workload.live && !this.original && this.engine.isComplete;
 	}
@@ -67,8 +72,9 @@ export class Debugger {
 		if (!text || text.startsWith('#')) return;
 		const {command, rest} = resolveLine(commands, text);
 		this.repeatable = command.repeats ? text : '';
+		if (!command.usage) nothing(rest);
 		const work = command.run(this, rest);
-		if (work) yield* paced(work);
+		if (work) yield* inSlices(work);
 	}
 
 	/** Blank lines do nothing here, and the first line that is not understood ends it. */
@@ -98,7 +104,7 @@ export class Debugger {
 	*advance(goal: Goal, pace: Pace): Work {
 		if (this.isAtPresent) return this.console.print('this is the present; set policy=site simulates what comes next');
 		if (this.engine.isComplete) return this.console.print('replay complete: there is nothing more to run');
-		const hits = yield* this.narrated(goal, pace, this.breakpoints);
+		const hits = yield* this.playAndPrint(goal, pace, this.breakpoints);
 		if (hits) this.announce(hits);
 		if (!this.engine.isComplete) return;
 		if (this.isAtPresent) return this.console.print('back at the present, and following it');
@@ -106,9 +112,9 @@ export class Debugger {
 		for (const line of neverStartedLines(summarize(this.engine))) this.console.print(`never started: ${line}`);
 	}
 
-	/** Plays to the end, and speaks only of a breakpoint. */
+	/** Plays to the end of what a live cluster has reported, unless a breakpoint stops it. */
 	*catchUp(): Work {
-		const hits = yield* this.narrated({}, 'running', this.breakpoints);
+		const hits = yield* this.playAndPrint({}, 'running', this.breakpoints);
 		if (hits) this.announce(hits);
 	}
 
@@ -118,12 +124,12 @@ export class Debugger {
 		else this.console.print(`no earlier stop; at the beginning, ${this.place}`);
 	}
 
-	/** Goes to the end of a round, past or future, in silence. */
+	/** Goes to the end of a round, past or future, printing nothing. */
 	gotoRound(round: number): Work {
 		return moveTo(this.timeline, {round, events: 0});
 	}
 
-	/** Goes to just after everything that happens by `time`, in silence. */
+	/** Goes to just after everything that happens by `time`, printing nothing. */
 	*gotoTime(time: number): Work {
 		const {engine, history} = this.timeline;
 		const checkpoint = history.latest(({now}) => now <= time);
@@ -131,7 +137,7 @@ export class Debugger {
 		yield* moveForward(this.timeline, {time});
 	}
 
-	/** Goes `share` of the way along the timeline, in silence. */
+	/** Goes `share` of the way along the timeline, printing nothing. */
 	*gotoProgress(share: number): Work {
 		const {engine, history, progress} = this.timeline;
 		// No more jobs have ended than have been submitted, so this one is not too late.
@@ -149,10 +155,10 @@ export class Debugger {
 	/** Makes a change here and now, on the one branch. Changes that the branch had later than here are dropped. */
 	*intervene(change: Change): Work {
 		const {round, events, workload, state} = this.engine;
-		const policy = ('settings' in change && change.settings.policy) || state.site.policy;
-		const isOnRecord = state.site.policy === 'recorded';
-		const leavesRecord = isOnRecord && !!workload.live && !('settings' in change && change.settings.policy);
-		if (policy === 'recorded' && !leavesRecord) {
+		const newPolicy = 'settings' in change ? change.settings.policy : undefined;
+		const isOnRecord = followsRecord(state.site);
+		const leavesRecord = isOnRecord && !!workload.live && !newPolicy;
+		if (followsRecord({policy: newPolicy ?? state.site.policy}) && !leavesRecord) {
 			return this.console.warn(
 				isOnRecord
 					? 'declined: the record cannot be changed; set policy=easy branches into a simulation'
@@ -167,15 +173,10 @@ export class Debugger {
 		if (isOnRecord && workload.live) this.console.print('unfinished jobs are taken to run to their limits');
 		const made: Intervention[] = [{round, events, change}];
 		// The change comes first, so that the policy does not start the very job that it is about.
-		if (leavesRecord)
-			made.push({
-				round: round + 1,
-				events: 0,
-				change: {type: 'CONFIG', settings: {policy: 'site'}, text: 'policy=site'},
-			});
+		if (leavesRecord) made.push({round: round + 1, events: 0, change: toSitePolicy});
 		this.original ??= this.timeline;
 		this.timeline = new Timeline({...workload, interventions: [...earlier, ...made]}, this.timeline);
-		yield* this.narrated({position: {round: round + made.length, events: 0}}, 'stepping');
+		yield* this.playAndPrint({position: {round: round + made.length, events: 0}}, 'stepping');
 	}
 
 	dropBranch(): void {
@@ -184,7 +185,7 @@ export class Debugger {
 		if (this.selectedJob >= this.engine.state.jobs.count) this.select(-1);
 	}
 
-	private *narrated(goal: Goal, pace: Pace, breakpoints?: Breakpoints): Work<Hits | undefined> {
+	private *playAndPrint(goal: Goal, pace: Pace, breakpoints?: Breakpoints): Work<Hits | undefined> {
 		const {timeline, engine, tracing, stoppedBeforeEventAt} = this;
 		const transcript = this.console.showsLog ? this.transcriptOf(timeline) : undefined;
 		const isTracing = tracing.isOn && (pace === 'stepping' || !!transcript);
@@ -225,7 +226,7 @@ export class Debugger {
 		this.stoppedBeforeEventAt = event && {round, events};
 		if (subject) this.select(subject.job);
 		const where = event
-			? `stopped before ${eventText(state.jobs, event)} at ${formatTime(event.time, workload.calendar)}`
+			? `stopped before ${plainText(eventLine(state.jobs, event))} at ${formatTime(event.time, workload.calendar)}`
 			: `stopped ${this.place}`;
 		for (const [index, {breakpoint, job, values}] of hits.entries()) {
 			breakpoint.hits++;

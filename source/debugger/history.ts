@@ -1,20 +1,24 @@
 import {finish, type Work} from '../base/work.js';
 import {type Checkpoint, type Engine, Next} from '../engine/engine.js';
+import {SparseCheckpoints} from '../engine/sparse-checkpoints.js';
 import {comparePositions, type Position} from '../model/events.js';
 
 const MOST_CHECKPOINTS = 720;
+const FIRST_SPACING_MILLISECONDS = 2;
 const MOST_BYTES = 160 * 2 ** 20;
-/** However large they are. */
+/** So many are kept however large they are. */
 const FEWEST_CHECKPOINTS = 16;
-/** With its ranges. Neighbouring checkpoints share some allocations, so this errs on the high side. */
+/** A running job with its hosts. Neighbouring checkpoints share some, so this errs on the high side. */
 const BYTES_AN_ALLOCATION = 200;
-/** A restore makes every class of pending jobs anew. Playing from an earlier checkpoint for this long is no slower. */
+/** What a restore spends on each class of pending jobs. Checkpoints closer than a restore takes would save nothing. */
 const MILLISECONDS_A_CLASS = 0.002;
 const JOBS_A_CLASS = 40;
 /** Checkpoints take at most this share of the time spent playing. */
 const OVERHEAD = 1 / 16;
 
 const bytesOf = ({state}: Checkpoint) => BYTES_AN_ALLOCATION * state.allocations.length + 4 * state.pending.length;
+const areTooLarge = (all: readonly Checkpoint[]) =>
+	all.length > FEWEST_CHECKPOINTS && all.reduce((bytes, each) => bytes + bytesOf(each), 0) > MOST_BYTES;
 
 /** What a restore and a round's reasons cost: the classes of jobs in the queue, with many alike jobs counting as one more. */
 export function queueWeight({state: {waiting}}: Engine): number {
@@ -23,40 +27,38 @@ export function queueWeight({state: {waiting}}: Engine): number {
 
 /** Checkpoints of what has been played. Any moment is the nearest one, run forward. */
 export class History {
-	private checkpoints: Checkpoint[];
-	/** In milliseconds of play, since that is what going back has to repeat. */
-	private spacing = 2;
+	/** Spaced in milliseconds of play, since that is what going back has to repeat. */
+	private readonly checkpoints: SparseCheckpoints;
 	private sinceLast = 0;
 	private lastCost = 0;
 	private restoreCost = 0;
 
 	constructor(checkpoints: Checkpoint[]) {
-		this.checkpoints = checkpoints;
+		this.checkpoints = new SparseCheckpoints(MOST_CHECKPOINTS, FIRST_SPACING_MILLISECONDS, checkpoints);
 	}
 
-	/** The engine has played for this many milliseconds. */
+	/** Counts some time spent playing, and takes a checkpoint if one is due. */
 	notePlay(engine: Engine, milliseconds: number): void {
-		if (comparePositions(engine, this.checkpoints[this.checkpoints.length - 1]) <= 0) return;
+		const {all, spacing} = this.checkpoints;
+		if (comparePositions(engine, all[all.length - 1]) <= 0) return;
 		this.sinceLast += milliseconds;
-		if (this.sinceLast < Math.max(this.spacing, this.lastCost / OVERHEAD, this.restoreCost)) return;
+		if (this.sinceLast < Math.max(spacing, this.lastCost / OVERHEAD, this.restoreCost)) return;
 		const began = performance.now();
-		this.checkpoints.push(engine.save());
+		const checkpoint = engine.save();
 		this.lastCost = Math.min(performance.now() - began, 2 * this.lastCost + 0.1);
 		this.restoreCost = MILLISECONDS_A_CLASS * queueWeight(engine);
 		this.sinceLast = 0;
-		if (!this.isFull) return;
-		this.checkpoints = this.checkpoints.filter((_, index) => index % 2 === 0);
-		this.spacing *= 2;
+		this.checkpoints.add(checkpoint, areTooLarge);
 	}
 
 	/** The last checkpoint that passes a test which all earlier ones pass too; else the first. */
 	latest(passes: (checkpoint: Checkpoint) => boolean): Checkpoint {
-		return this.checkpoints.findLast(passes) ?? this.checkpoints[0];
+		return this.checkpoints.all.findLast(passes) ?? this.checkpoints.all[0];
 	}
 
 	/** The history of a replay that goes another way from here. */
 	branchAt(position: Position): History {
-		return new History(this.checkpoints.filter(checkpoint => comparePositions(checkpoint, position) <= 0));
+		return new History(this.checkpoints.all.filter(checkpoint => comparePositions(checkpoint, position) <= 0));
 	}
 
 	/** Restores the nearest checkpoint, unless the engine is nearer. */
@@ -70,18 +72,9 @@ export class History {
 		this.approach(engine, target);
 		finish(playTo(engine, target));
 	}
-
-	private get isFull(): boolean {
-		const {checkpoints} = this;
-		if (checkpoints.length > MOST_CHECKPOINTS) return true;
-		return (
-			checkpoints.length > FEWEST_CHECKPOINTS &&
-			checkpoints.reduce((bytes, each) => bytes + bytesOf(each), 0) > MOST_BYTES
-		);
-	}
 }
 
-/** Whether an engine has come to `target`. With more events than there are, that is just before the next round. */
+/** Whether an engine has come to `target`. A target with `events: Infinity` is just before the next round. */
 export function hasReached(engine: Engine, next: Next, {round, events}: Position): boolean {
 	if (next === Next.End || engine.round !== round) return next === Next.End || engine.round > round;
 	return engine.events >= events || next === Next.Round || next === Next.IdleRound;

@@ -7,7 +7,7 @@ import {briefly, jobAndUser} from '../explain/wording.js';
 import {jobName} from '../model/job-ids.js';
 import {tasksOn} from '../model/placement.js';
 import {HostStatus} from '../scheduler/cluster/cluster.js';
-import type {Timeline} from './timeline.js';
+import type {Scene} from './scene.js';
 import {workerText} from './worker-text.js';
 
 const WINDOWS_SHOWN = 3;
@@ -19,7 +19,7 @@ export function statusName(status: HostStatus): string {
 }
 
 /** One host as of the present. */
-export function reportHost({engine, outcomes}: Timeline, host: number): string[] {
+export function reportHost({engine, outcomes}: Scene, host: number): string[] {
 	const {cluster, runs, jobs} = engine.state;
 	const {hosts, declaredPools} = cluster.resources;
 	const clock = (time: number) => formatTimeNear(time, engine.now, engine.workload.calendar);

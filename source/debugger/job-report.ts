@@ -9,7 +9,7 @@ import {sharesOf} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
 import {tasksAsked} from '../scheduler/queue/job-class.js';
 import {priorityFacts} from './priority-facts.js';
-import type {Timeline} from './timeline.js';
+import type {Scene} from './scene.js';
 
 export type Fact = readonly [label: string, value: string];
 
@@ -37,14 +37,14 @@ function hostCountText({minHosts, maxHosts}: JobProfile): string {
 
 const boundsText = (min: number, max: number) => `min = ${min}, max = ${max}`;
 
-export function reportJob(timeline: Timeline, job: number, tasksText = boundsText): JobReport {
-	const {engine, outcomes} = timeline;
+export function reportJob(scene: Scene, job: number, tasksText = boundsText): JobReport {
+	const {engine, outcomes} = scene;
 	const {jobs, cluster, scheduler} = engine.state;
 	const {calendar} = engine.workload;
 	const profile = profileOf(jobs, job);
 	const {user, account, queue, qos, priority, request, command, launch, depends, throttle, exclusive} = profile;
 	const {state, attempt, end} = outcomes.statusOf(job);
-	const turn = timeline.turnOf(job);
+	const turn = scene.turnOf(job);
 	const submit = jobs.submit[job];
 	const [min, max] = tasksAsked(scheduler.queue.classOf(job));
 	const dated = (time?: number) => (time === undefined || Number.isNaN(time) ? '' : formatTime(time, calendar));

@@ -2,7 +2,7 @@ import {evictionsFor} from '../analysis/verify/as-recorded.js';
 import type {ReasonTracker} from '../engine/reason-tracker.js';
 import type {State} from '../engine/state.js';
 import {briefly} from '../explain/wording.js';
-import type {ReplayEvent} from '../model/events.js';
+import {isStructural, type ReplayEvent} from '../model/events.js';
 import {appendRow, formatJobRanges, jobName} from '../model/job-ids.js';
 import type {JobTable} from '../model/jobs.js';
 import {formatPlacement} from '../model/placement-text.js';
@@ -16,8 +16,15 @@ import {type LogEntry, PENDING_SHOWN} from './round-log.js';
 export const MISMATCH = 'MISMATCH';
 const IDS_IN_A_DECISION = 24;
 
-export function eventText(jobs: JobTable, {type, jobs: ranges, detail}: ReplayEvent): string {
-	return [type, formatJobRanges(jobs, ranges, IDS_IN_A_DECISION), detail].filter(Boolean).join(' ');
+/** What a word of the log stands for, so that a screen can colour it. */
+export type Role = 'event' | 'routine' | 'start' | 'preemption' | 'pend' | 'mismatch' | MainReason;
+export type LogLine = readonly (readonly [text: string, role?: Role])[];
+
+export const plainText = (line: LogLine) => line.reduce((whole, [text]) => whole + text, '');
+
+export function eventLine(jobs: JobTable, {type, jobs: ranges, detail}: ReplayEvent): LogLine {
+	const ids = formatJobRanges(jobs, ranges, IDS_IN_A_DECISION);
+	return [[type, isStructural(type) ? 'event' : 'routine'], [(ids && ` ${ids}`) + (detail && ` ${detail}`)]];
 }
 
 /** How many identical rounds an entry stands for. */
@@ -31,25 +38,36 @@ export function roundsText(entry: LogEntry): string {
 }
 
 /** Without its rounds or its `×N identical`. */
-export function entryText(jobs: JobTable, entry: LogEntry): string {
-	if (entry.kind === 'event') return eventText(jobs, entry.event);
+export function entryLine(jobs: JobTable, entry: LogEntry): LogLine {
+	if (entry.kind === 'event') return eventLine(jobs, entry.event);
 	const {started, preempted, pending, pendingCount} = entry;
 	const pend = pendingCount > 0 ? formatJobRanges(jobs, pending, PENDING_SHOWN, pendingCount) : 'none';
-	return `dispatch ${started}${preempted > 0 ? `  preempt ${preempted}` : ''}  pend ${pend}${entry.differs ? `  ${MISMATCH}` : ''}`;
+	const preempts: LogLine = preempted > 0 ? [['  '], [`preempt ${preempted}`, 'preemption']] : [];
+	const mismatch: LogLine = entry.differs ? [['  '], [MISMATCH, 'mismatch']] : [];
+	return [
+		[`dispatch ${started}`, started > 0 ? 'start' : 'routine'],
+		...preempts,
+		['  '],
+		['pend', 'pend'],
+		[` ${pend}`],
+		...mismatch,
+	];
 }
 
-function placedText(verb: string, {jobs, cluster}: State, run: Run): string {
-	return `${verb} ${jobName(jobs, run.job)}  ${briefly(formatPlacement(run.placement, cluster.resources.hosts))}`;
+function placedLine(verb: string, {jobs, cluster}: State, run: Run): LogLine {
+	return [
+		[verb, 'start'],
+		[` ${jobName(jobs, run.job)}  ${briefly(formatPlacement(run.placement, cluster.resources.hosts))}`],
+	];
 }
 
-function preemptTexts({jobs}: State, evictions: readonly Eviction[], job: number): string[] {
-	return preemptModes.flatMap(mode => {
+function preemptLines({jobs}: State, evictions: readonly Eviction[], job: number): LogLine[] {
+	return preemptModes.flatMap((mode): LogLine[] => {
 		const rows: [number, number][] = [];
 		const victims = evictionsFor(evictions, job).filter(eviction => eviction.mode === mode);
 		for (const victim of victims.map(({run}) => run.job).sort((a, b) => a - b)) appendRow(rows, victim);
-		return rows.length > 0
-			? `PREEMPT ${formatJobRanges(jobs, rows, IDS_IN_A_DECISION)}  for ${jobName(jobs, job)}  ${mode}`
-			: [];
+		const ids = formatJobRanges(jobs, rows, IDS_IN_A_DECISION);
+		return rows.length > 0 ? [[['PREEMPT', 'preemption'], [` ${ids}  for ${jobName(jobs, job)}  ${mode}`]]] : [];
 	});
 }
 
@@ -63,19 +81,19 @@ export interface RoundMoves {
 export const noMoves: RoundMoves = {resumptions: [], evictions: [], starts: []};
 
 /** The first `most` resumptions and starts, each start after its victims. */
-export function moveTexts(state: State, {resumptions, evictions, starts}: RoundMoves, most = Infinity): string[] {
+export function moveLines(state: State, {resumptions, evictions, starts}: RoundMoves, most = Infinity): LogLine[] {
 	const more = Math.max(0, resumptions.length - most) + Math.max(0, starts.length - most);
 	return [
-		...resumptions.slice(0, most).map(({run}) => placedText('RESUME', state, run)),
+		...resumptions.slice(0, most).map(({run}) => placedLine('RESUME', state, run)),
 		...starts
 			.slice(0, most)
-			.flatMap(run => [...preemptTexts(state, evictions, run.job), placedText('DISPATCH', state, run)]),
-		...(more > 0 ? [`… ${more} more`] : []),
+			.flatMap(run => [...preemptLines(state, evictions, run.job), placedLine('DISPATCH', state, run)]),
+		...(more > 0 ? [[[`… ${more} more`] as const]] : []),
 	];
 }
 
 /** One line for each reason that jobs pend for. */
-export function pendTexts({jobs, waiting}: State, reasons: ReasonTracker): string[] {
+export function pendLines({jobs, waiting}: State, reasons: ReasonTracker): LogLine[] {
 	const byReason = new Map<MainReason | undefined, [number, number][]>(mainReasons.map(reason => [reason, []]));
 	for (const [from, to] of waiting.ranges.sort((a, b) => a[0] - b[0])) {
 		for (let job = from, end = from; job < to; job = end) {
@@ -86,7 +104,9 @@ export function pendTexts({jobs, waiting}: State, reasons: ReasonTracker): strin
 			rows[rows.length - 1][1] = end;
 		}
 	}
-	return [...byReason].flatMap(([reason, rows]) =>
-		rows.length > 0 ? `PEND ${formatJobRanges(jobs, rows, IDS_IN_A_DECISION)}  ${reason}` : [],
+	return [...byReason].flatMap(([reason, rows]): LogLine[] =>
+		reason && rows.length > 0
+			? [[['PEND', 'pend'], [` ${formatJobRanges(jobs, rows, IDS_IN_A_DECISION)}`], ['  '], [reason, reason]]]
+			: [],
 	);
 }

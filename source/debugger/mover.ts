@@ -4,7 +4,7 @@ import {stepsAfter} from '../engine/slices.js';
 import {comparePositions, type Position} from '../model/events.js';
 import type {Breakpoints, Hits} from './breakpoints/breakpoints.js';
 import {hasReached} from './history.js';
-import {paced} from './paced.js';
+import {inSlices} from './in-slices.js';
 import type {Timeline} from './timeline.js';
 
 /** Where a move ends: at whichever comes first. */
@@ -32,74 +32,52 @@ export interface MoveOptions {
 
 const theEnd = {round: Infinity, events: 0};
 
-/** One move forward along a timeline, leaving checkpoints as it goes. */
-class Move {
-	private hits?: Hits;
-	private stepsASlice = 1;
-	private readonly timeline: Timeline;
-	private readonly options: MoveOptions;
-	private readonly breakpoints?: Breakpoints;
-	private readonly position: Position;
-	private readonly time: number;
-	private readonly progress?: number;
-	private eventsLeft: number;
-	private isAtStop: boolean;
+/** Plays forward, leaving checkpoints as it goes. Returns the breakpoints that ended it early, if any did. */
+export function* moveForward(timeline: Timeline, goal: Goal, options: MoveOptions = {}): Work<Hits | undefined> {
+	const {engine, history} = timeline;
+	const {position = theEnd, time = Infinity, progress} = goal;
+	const breakpoints = options.breakpoints?.arm(timeline) ? options.breakpoints : undefined;
+	let eventsLeft = goal.events ?? Infinity;
+	let {isAtStop} = options;
+	let hits: Hits | undefined;
+	timeline.keepLiveReasons(!!(options.needsReasons || breakpoints?.needLiveReasons));
+	timeline.ranTo = undefined;
 
-	constructor(timeline: Timeline, goal: Goal, options: MoveOptions) {
-		this.timeline = timeline;
-		this.options = options;
-		this.breakpoints = options.breakpoints?.arm(timeline) ? options.breakpoints : undefined;
-		timeline.keepLiveReasons(!!(options.needsReasons || this.breakpoints?.needLiveReasons));
-		this.position = goal.position ?? theEnd;
-		this.time = goal.time ?? Infinity;
-		this.progress = goal.progress;
-		this.eventsLeft = goal.events ?? Infinity;
-		this.isAtStop = !!options.isAtStop;
-	}
-
-	*run(): Work<Hits | undefined> {
-		while (this.slice()) yield;
-		return this.hits;
-	}
-
-	/** Whether there is more to do. */
-	private slice(): boolean {
-		const {engine, history} = this.timeline;
-		const {stepsASlice} = this;
-		const began = performance.now();
-		let steps = 0;
-		while (steps < stepsASlice && this.step()) steps++;
-		const elapsed = performance.now() - began;
-		history.notePlay(engine, elapsed);
-		this.stepsASlice = stepsAfter(stepsASlice, elapsed);
-		return steps === stepsASlice;
-	}
-
-	private step(): boolean {
-		const {timeline, breakpoints, options} = this;
-		const {engine} = timeline;
+	/** Takes one event or round, and says whether to go on. */
+	function step(): boolean {
 		const next = engine.peek();
-		if (hasReached(engine, next, this.position) || engine.nextTime > this.time || this.eventsLeft === 0) return false;
-		if (this.progress !== undefined && engine.events === 0 && timeline.progress >= this.progress) return false;
+		if (hasReached(engine, next, position) || engine.nextTime > time || eventsLeft === 0) return false;
+		if (progress !== undefined && engine.events === 0 && timeline.progress >= progress) return false;
 		if (next === Next.Round || next === Next.IdleRound) {
 			const afterRound = options.aroundRound?.();
 			const lastRound = options.showsEachRound ? engine.round + 1 : (breakpoints?.idleLimit(engine.round) ?? Infinity);
-			engine.perform(next, Math.min(lastRound, this.position.round), this.time);
+			engine.perform(next, Math.min(lastRound, position.round), time);
 			afterRound?.();
-			this.hits = breakpoints?.afterRound(timeline, timeline.lastStarts);
+			hits = breakpoints?.afterRound(timeline, timeline.lastStarts);
 		} else {
-			this.hits = this.isAtStop ? undefined : breakpoints?.beforeEvent(timeline);
-			if (!this.hits) engine.perform(next);
-			this.eventsLeft--;
+			hits = isAtStop ? undefined : breakpoints?.beforeEvent(timeline);
+			if (!hits) engine.perform(next);
+			eventsLeft--;
 		}
-		this.isAtStop = false;
-		return !this.hits;
+		isAtStop = false;
+		return !hits;
 	}
+
+	yield* inSlices(repeat(step, milliseconds => history.notePlay(engine, milliseconds)));
+	return hits;
 }
 
-/** Returns the breakpoints that ended it early, if any did. */
-export function* moveForward(timeline: Timeline, goal: Goal, options: MoveOptions = {}): Work<Hits | undefined> {
-	return yield* paced(new Move(timeline, goal, options).run());
+/** Calls `step` until it says no, in batches, so that the clock is seldom read. */
+function* repeat(step: () => boolean, afterBatch: (milliseconds: number) => void): Work {
+	for (let batch = 1; ; yield) {
+		const began = performance.now();
+		let steps = 0;
+		while (steps < batch && step()) steps++;
+		const elapsed = performance.now() - began;
+		afterBatch(elapsed);
+		if (steps < batch) return;
+		batch = stepsAfter(batch, elapsed);
+	}
 }
 
 export function* moveTo(timeline: Timeline, position: Position): Work {

@@ -10,7 +10,7 @@ import {Timeline} from './timeline.js';
 /** A job's row in the new table, given its row in the old. */
 export type Renumbering = (job: number) => number | undefined;
 
-/** Round numbers shift when a look brings late news, so a place is found again by its time. */
+/** Round numbers shift when a poll reports something late, so a place is found again by its time. */
 function* atTheSamePlace({engine: old}: Timeline, workload: Workload): Work<Timeline> {
 	const timeline = new Timeline(workload);
 	const {at, nth} = old.moment;
@@ -20,8 +20,8 @@ function* atTheSamePlace({engine: old}: Timeline, workload: Workload): Work<Time
 }
 
 /**
- * Puts a later look at a live cluster in place of the last. A debugger that stood at the present moves on to the new
- * one, unless a breakpoint stops it; one that was stepped back stays. Not for one on a branch.
+ * Puts a later poll of a live cluster in place of the last. A debugger that stood at the present moves on to the new
+ * one, unless a breakpoint stops it; one that was stepped back stays. It must not be on a branch.
  */
 export function* refresh(debug: Debugger, workload: Workload, onSwap: (rowOf: Renumbering) => void): Work {
 	const {isComplete: wasAtPresent, workload: old} = debug.engine;

@@ -60,17 +60,14 @@ function firstPending(waiting: WaitingRoom): JobRange[] {
 export class RoundLog implements Observer {
 	/** The run that may still grow. */
 	open?: RollupEntry;
-	private readonly engine: Engine;
-	private readonly reasons: ReasonTracker;
-	private readonly onClosed: (entry: LogEntry) => void;
 	private pendingVersion = -1;
 	private reasonVersion = -1;
 
-	constructor(engine: Engine, reasons: ReasonTracker, onClosed: (entry: LogEntry) => void) {
-		this.engine = engine;
-		this.reasons = reasons;
-		this.onClosed = onClosed;
-	}
+	constructor(
+		private readonly engine: Engine,
+		private readonly reasons: ReasonTracker,
+		private readonly onClosed: (entry: LogEntry) => void,
+	) {}
 
 	/** Closes the run. Safe to call twice. */
 	flush(): void {

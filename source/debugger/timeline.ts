@@ -3,48 +3,39 @@ import {finish, type Work} from '../base/work.js';
 import {Engine} from '../engine/engine.js';
 import {Outcomes} from '../engine/outcomes.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
-import type {TraceLevel} from '../explain/trace.js';
-import {inspectTurn, type Turn} from '../explain/turn.js';
 import {explainWait, type Wait} from '../explain/why/wait.js';
-import type {Position} from '../model/events.js';
 import type {Workload} from '../model/workload.js';
 import type {Run} from '../scheduler/cluster/allocation.js';
 import {History, queueWeight} from './history.js';
-import {Narrator} from './narrator.js';
-import {Series} from './series.js';
+import {LogAndReasons, replayLog} from './log-and-reasons.js';
+import {FrozenScene, Scene} from './scene.js';
+import {UsageSeries} from './usage-series.js';
 
-/** From this many classes of pending jobs, it takes long to give a round its reasons. */
-const MANY_CLASSES = 2000;
-/** Classes times rounds. */
-const REASONS_A_GLANCE = 150_000;
+/** From this `queueWeight` on, giving reasons to every round of the log would keep a key waiting. */
+const LONG_QUEUE = 2000;
+/** How much of that work a key can wait for: the queue's weight times the number of rounds. */
+const QUICK_BUDGET = 150_000;
 
-/** One course of events, the original or a branch: the engine that stands at the present, and the ways to look at it. */
-export class Timeline {
-	readonly engine: Engine;
-	readonly history: History;
-	readonly outcomes: Outcomes;
-	readonly series: Series;
+/** One course of events, the original or a branch: the engine that stands at the present, and its past. */
+export class Timeline extends Scene {
 	/** What the last round that was played started. */
 	lastStarts: readonly Run[] = [];
-	private trailingNarrator?: Narrator;
-	private inspectingEngine?: Engine;
+	/** The time that `until` or `goto` has just run to. The engine's clock stays at the last event or round before it. */
+	ranTo?: number;
+	private trailingLog?: LogAndReasons;
+	private scratchEngine?: Engine;
 	private tracker?: ReasonTracker;
 	private stopKeepingReasons?: () => void;
-	/** For a still: how many rounds were narrated. */
-	private mostRounds?: number;
-	private lastTurn?: {readonly key: string; readonly turn?: Turn};
 
 	/** With `parent`, it shares that one's past and begins at its present. */
 	constructor(workload: Workload, parent?: Timeline) {
 		const engine = new Engine(workload);
 		if (parent) engine.restore(parent.engine.save());
-		this.engine = engine;
-		this.history = parent?.history.branchAt(engine) ?? new History([engine.save()]);
-		this.outcomes = new Outcomes(engine);
-		if (parent) this.outcomes.adoptPast(parent.outcomes);
-		this.series = new Series(engine, parent?.series);
-		engine.observe(this.outcomes);
-		engine.observe(this.series);
+		const history = parent?.history.branchAt(engine) ?? new History([engine.save()]);
+		const outcomes = parent?.outcomes.branchFor(engine) ?? new Outcomes(engine);
+		super(engine, outcomes, history, new UsageSeries(engine, parent?.usage));
+		engine.observe(outcomes);
+		engine.observe(this.usage);
 		const noteStarts = (starts: readonly Run[]) => {
 			this.lastStarts = starts;
 		};
@@ -57,67 +48,53 @@ export class Timeline {
 		return this.engine.isComplete ? 1 : Math.max(0, 2 * nextJob - waiting.size - runningCount) / (2 * firstAdded || 1);
 	}
 
-	/** The pending reasons and at least `entries` of the round log, as of the present. */
-	narrate(entries?: number, mostRounds = this.mostRounds): Narrator {
-		finish(this.narrator.follow(this.engine, entries, mostRounds));
-		return this.narrator;
+	logAndReasons(entries?: number, mostRounds?: number): LogAndReasons {
+		finish(this.log.follow(this.engine, entries, mostRounds));
+		return this.log;
 	}
 
-	/** The same at once, so that with a long queue it may be short of entries. */
-	glance(entries: number): Narrator {
-		return this.narrate(entries, this.mostRounds ?? this.roundsAGlance);
+	/** The name by which `attach` asks for it. */
+	readonly narrate = this.logAndReasons;
+
+	override quickLog(entries: number): LogAndReasons {
+		return this.logAndReasons(entries, this.quickRounds);
 	}
 
-	/** Finds the entries that a glance is short of. The replay must not move meanwhile. */
-	*narrateFully(entries: number): Work {
-		this.trailingNarrator = yield* this.narrateApart(this.engine, entries);
-	}
-
-	/** A narrator of its own for a place that has been played. The replay may move meanwhile. */
-	*narrateApart(place: Position, entries: number): Work<Narrator> {
-		const narrator = new Narrator(this.engine.workload, this.history);
-		yield* narrator.follow(place, entries);
-		return narrator;
-	}
-
-	/** How many rounds can be narrated at once: all of them, unless the queue is long. */
-	private get roundsAGlance(): number {
-		const classes = queueWeight(this.engine);
-		return classes < MANY_CLASSES ? Infinity : Math.max(2, Math.floor(REASONS_A_GLANCE / classes));
+	/** Finds the entries that `quickLog` left out. The replay must not move meanwhile. */
+	*fillLog(entries: number): Work {
+		this.trailingLog = yield* replayLog(this, this.engine, entries);
 	}
 
 	/**
-	 * The present, only to be looked at, which stays while this timeline plays on: the narrator's engine stands in for
-	 * its own, until something else is narrated. With a long queue it has fewer `entries` of the round log, and may lag.
-	 * The still before it can be looked at until this work is done.
+	 * A scene of the present that stays put while the replay runs on. With a long queue it has fewer `entries` of the
+	 * round log, and may lag behind. The last frozen scene stays good until this work is done.
 	 */
-	*still(entries: number, isAtFullSpeed: boolean): Work<Timeline> {
-		const mostRounds = this.roundsAGlance;
+	*freeze(entries: number, isAtFullSpeed: boolean): Work<Scene> {
+		const mostRounds = this.quickRounds;
 		const last = this.engine.round - 1;
 		const checkpoint = this.history.latest(({round}) => round < last);
-		const told = this.narrator.engine.round <= this.engine.round ? this.narrator.engine.round : -1;
-		const isFarBehind = checkpoint.round > told;
-		if (mostRounds === Infinity || told >= last || !(isFarBehind || isAtFullSpeed)) {
-			this.narrate(entries, mostRounds);
-			return this.narrated({mostRounds, inspectingEngine: this.inspector});
-		}
-		// Soon after a checkpoint, which saves playing from there again; and just before a round, which the same engine
-		// can then rehearse.
-		const place = {round: Math.min(Math.max(checkpoint.round, told) + mostRounds, last), events: Infinity};
+		const logged = this.log.engine.round <= this.engine.round ? this.log.engine.round : -1;
+		const isFarBehind = checkpoint.round > logged;
+		if (mostRounds === Infinity || logged >= last || !(isFarBehind || isAtFullSpeed))
+			return new FrozenScene(this, this.quickLog(entries), mostRounds, round => this.before(round), this.lastTurn);
+		// A long queue is slow to restore and to play. So the scene stands soon after a checkpoint, and just before a
+		// round, where its own engine can say what that round does with a job.
+		const place = {round: Math.min(Math.max(checkpoint.round, logged) + mostRounds, last), events: Infinity};
+		const log = isFarBehind ? new LogAndReasons(this.engine.workload, this.history) : this.log;
 		if (isFarBehind) {
-			const fresh = new Narrator(this.engine.workload, this.history);
-			fresh.restart(checkpoint);
+			log.restart(checkpoint);
 			yield;
-			finish(fresh.follow(place, entries, mostRounds));
+		}
+		finish(log.follow(place, entries, mostRounds));
+		if (isFarBehind) {
 			yield;
-			this.trailingNarrator = fresh;
-			this.inspectingEngine = undefined;
-		} else finish(this.narrator.follow(place, entries, mostRounds));
-		const {engine} = this.narrator;
-		return this.narrated({mostRounds, before: () => engine, lastTurn: undefined});
+			this.trailingLog = log;
+			this.scratchEngine = undefined;
+		}
+		return new FrozenScene(this, log, mostRounds, () => log.engine);
 	}
 
-	/** The engine's own reasons, which are right after each round for which it keeps them. */
+	/** The reasons of the main engine, which are up to date only while `keepLiveReasons` is on. */
 	get liveReasons(): ReasonTracker {
 		this.tracker ??= new ReasonTracker(this.engine);
 		return this.tracker;
@@ -132,26 +109,15 @@ export class Timeline {
 		}
 	}
 
-	/** The present, for a condition. */
-	moment(): Moment {
-		let reasons: ReasonTracker | undefined;
-		const reasonOf = (job: number) => {
-			reasons ??= this.narrate().reasons;
-			return reasons.reasonOf(job);
-		};
-		return {...this.liveMoment(), reasonOf};
-	}
-
-	/** The same in the middle of a move, when only the engine's own reasons are at hand. */
-	liveMoment(time = this.engine.now): Moment {
+	/** As `moment`, for the middle of a move: it reads the live reasons, and so replays nothing. */
+	liveMoment(): Moment {
 		const {engine, outcomes, tracker} = this;
-		return {engine, outcomes, time, job: -1, reasonOf: job => tracker?.reasonOf(job)};
+		return {engine, outcomes, time: engine.now, job: -1, reasonOf: job => tracker?.reasonOf(job)};
 	}
 
-	/** An engine that stands just before a round that has been played; by default the last. */
 	before(round = this.engine.round): Engine {
-		this.history.seek(this.inspector, {round: round - 1, events: Infinity});
-		return this.inspector;
+		this.history.seek(this.scratch, {round: round - 1, events: Infinity});
+		return this.scratch;
 	}
 
 	/** The job's whole wait, past and to come, worked out from the nearest checkpoint. */
@@ -162,35 +128,26 @@ export class Timeline {
 
 	/** The round in which a job started, given the time of that start. */
 	roundThatStarted(job: number, start: number): number {
-		const {inspector} = this;
-		inspector.restore(this.history.latest(({now}) => now < start));
-		while (inspector.state.runOf(job)?.start !== start && !inspector.isComplete) inspector.perform(inspector.peek());
-		return inspector.round;
+		const {scratch} = this;
+		scratch.restore(this.history.latest(({now}) => now < start));
+		while (scratch.state.runOf(job)?.start !== start && !scratch.isComplete) scratch.perform(scratch.peek());
+		return scratch.round;
 	}
 
-	/** What became of a job in a round that has been played. Undefined if it was not pending then. */
-	turnOf(job: number, level?: TraceLevel, round = this.engine.round): Turn | undefined {
-		if (round === 0) return undefined;
-		const key = `${job} ${level} ${round}`;
-		if (this.lastTurn?.key !== key) this.lastTurn = {key, turn: inspectTurn(this.before(round), job, level)};
-		return this.lastTurn.turn;
+	/** How many rounds can be given reasons while a key waits: all of them, unless the queue is long. */
+	private get quickRounds(): number {
+		const weight = queueWeight(this.engine);
+		return weight < LONG_QUEUE ? Infinity : Math.max(2, Math.floor(QUICK_BUDGET / weight));
 	}
 
-	/** This timeline as of where its narrator stands. */
-	private narrated(differences: object): Timeline {
-		const {narrator} = this;
-		const {engine} = narrator;
-		const outcomes = Object.assign(Object.create(this.outcomes), {engine});
-		return Object.assign(Object.create(this), {engine, outcomes, trailingNarrator: narrator}, differences);
+	private get log(): LogAndReasons {
+		this.trailingLog ??= new LogAndReasons(this.engine.workload, this.history);
+		return this.trailingLog;
 	}
 
-	private get narrator(): Narrator {
-		this.trailingNarrator ??= new Narrator(this.engine.workload, this.history);
-		return this.trailingNarrator;
-	}
-
-	private get inspector(): Engine {
-		this.inspectingEngine ??= new Engine(this.engine.workload);
-		return this.inspectingEngine;
+	/** An engine that can be taken anywhere in the past without disturbing the present. */
+	private get scratch(): Engine {
+		this.scratchEngine ??= new Engine(this.engine.workload);
+		return this.scratchEngine;
 	}
 }

@@ -7,12 +7,13 @@ import type {ReplayEvent} from '../model/events.js';
 import type {Run} from '../scheduler/cluster/allocation.js';
 import type {Eviction} from '../scheduler/moves.js';
 import {
-	entryText,
-	eventText,
+	entryLine,
+	eventLine,
 	MISMATCH,
-	moveTexts,
+	moveLines,
 	noMoves,
-	pendTexts,
+	pendLines,
+	plainText,
 	type RoundMoves,
 	repeatsOf,
 	roundsText,
@@ -24,22 +25,20 @@ export type Pace = 'stepping' | 'running';
 
 /** The round log on plain lines, printed as the replay moves. */
 export class Transcript implements Observer {
-	/** Absent while it says nothing. */
+	/** Absent between moves and in a silent one, when it prints nothing. */
 	pace?: Pace;
-	private readonly engine: Engine;
-	private readonly reasons: ReasonTracker;
-	private readonly print: (line: string) => void;
 	private readonly log: RoundLog;
 	/** A round and its events share a time, and a date is slow to format. */
 	private stamp = {time: Number.NaN, text: ''};
 
-	constructor(engine: Engine, reasons: ReasonTracker, print: (line: string) => void) {
-		this.engine = engine;
-		this.reasons = reasons;
-		this.print = print;
+	constructor(
+		private readonly engine: Engine,
+		private readonly reasons: ReasonTracker,
+		private readonly print: (line: string) => void,
+	) {
 		this.log = new RoundLog(engine, reasons, entry => {
 			const repeats = repeatsOf(entry);
-			const text = entryText(engine.state.jobs, entry) + (repeats > 1 ? `  ×${repeats} identical` : '');
+			const text = plainText(entryLine(engine.state.jobs, entry)) + (repeats > 1 ? `  ×${repeats} identical` : '');
 			this.say(roundsText(entry), entry.kind === 'event' ? entry.event.time : entry.time, text);
 		});
 	}
@@ -56,23 +55,23 @@ export class Transcript implements Observer {
 	event(event: ReplayEvent): void {
 		if (this.pace === 'running') this.log.event(event);
 		if (this.pace === 'stepping')
-			this.say(String(this.engine.round + 1), event.time, eventText(this.engine.state.jobs, event));
+			this.say(String(this.engine.round + 1), event.time, plainText(eventLine(this.engine.state.jobs, event)));
 	}
 
 	round(starts: readonly Run[], evictions: readonly Eviction[]): void {
 		if (this.pace === 'running') this.log.round(starts, evictions);
-		else this.tell(this.engine.state.scheduler.moves);
+		else this.sayDecisions(this.engine.state.scheduler.moves);
 	}
 
 	idleRounds(count: number): void {
 		if (this.pace === 'running') this.log.idleRounds(count);
-		else this.tell(noMoves);
+		else this.sayDecisions(noMoves);
 	}
 
-	private tell(moves: RoundMoves): void {
+	private sayDecisions(moves: RoundMoves): void {
 		if (this.pace !== 'stepping') return;
 		const {state, round, now} = this.engine;
-		const decisions = [...moveTexts(state, moves), ...pendTexts(state, this.reasons)];
+		const decisions = [...moveLines(state, moves), ...pendLines(state, this.reasons)].map(plainText);
 		if (differsFromRecording(this.engine, moves.starts, moves.evictions))
 			decisions.push(`${MISMATCH} with the recording`);
 		for (const text of decisions.length > 0 ? decisions : ['nothing to decide']) this.say(String(round), now, text);

@@ -52,9 +52,16 @@ export class Outcomes implements Observer {
 	private keptUpTo = 0;
 	private readonly engine: Engine;
 
-	constructor(engine: Engine) {
+	/** With `shared`, it reads what that one has kept so far, and copies nothing. */
+	constructor(engine: Engine, shared?: Outcomes) {
+		Object.assign(this, shared);
 		this.engine = engine;
-		this.grow();
+		if (!shared) this.grow();
+	}
+
+	/** The same outcomes, only to be read, as of where another engine of this replay stands. */
+	asOf(engine: Engine): Outcomes {
+		return new Outcomes(engine, this);
 	}
 
 	ended(job: number, ending: Ending, run?: Run): void {
@@ -111,25 +118,18 @@ export class Outcomes implements Observer {
 		return [...(this.cutShort.get(job) ?? []).filter(cut => this.hasHappened(cut)), ...(attempt ? [attempt] : [])];
 	}
 
-	/** Takes over what `other` knows of the past of this engine, which may then go another way. */
-	adoptPast(other: Outcomes): void {
-		const {phases} = this.engine.state;
-		Object.assign(this, {
-			starts: other.starts,
-			ends: other.ends,
-			states: other.states,
-			tasks: other.tasks,
-			places: other.places,
-		});
-		this.grow();
-		for (let job = 0; job < phases.length; job++) if (phases[job] !== Phase.Ended) this.states[job] = 0;
-		this.ranges = new PackedRanges(other.ranges);
-		this.needs = new Map(other.needs);
-		this.keptUpTo = this.engine.round;
-		this.interruptions = new Map(
-			[...other.interruptions].map(([job, all]) => [job, all.filter(({round}) => round <= this.keptUpTo)]),
-		);
-		this.cutShort = new Map([...other.cutShort].map(([job, cuts]) => [job, cuts.filter(cut => this.hasHappened(cut))]));
+	/** A copy of the past of `engine`, which stands in this replay and may then go another way. */
+	branchFor(engine: Engine): Outcomes {
+		const copy = this.asOf(engine);
+		const {phases} = engine.state;
+		copy.grow();
+		for (let job = 0; job < phases.length; job++) if (phases[job] !== Phase.Ended) copy.states[job] = 0;
+		copy.ranges = new PackedRanges(this.ranges);
+		copy.needs = new Map(this.needs);
+		copy.keptUpTo = engine.round;
+		copy.interruptions = new Map([...this.interruptions.keys()].map(job => [job, copy.interruptionsOf(job)]));
+		copy.cutShort = new Map([...this.cutShort].map(([job, cuts]) => [job, cuts.filter(cut => copy.hasHappened(cut))]));
+		return copy;
 	}
 
 	private hasHappened({job, round}: {job: number; round: number}): boolean {

@@ -127,3 +127,5 @@ export interface Site {
 	/** The one key that is not data: the library adds it for a replay, and it is never written or sent to a worker. */
 	readonly own?: OwnPolicy;
 }
+
+export const followsRecord = ({policy}: Pick<Site, 'policy'>) => policy === 'recorded';

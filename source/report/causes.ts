@@ -32,10 +32,11 @@ const leading: readonly State[] = [
 	'ARRAY_THROTTLE',
 ];
 
-export function inLegendOrder(present: readonly State[]): State[] {
-	return [...new Set([...leading, ...(Object.keys(states) as State[])])].filter(state => present.includes(state));
-}
+const order = [...new Set([...leading, ...(Object.keys(states) as State[])])];
 
-export function legend(present: readonly State[]): HTMLElement {
-	return element('div.legend', inLegendOrder(present).map(key));
-}
+/** Amounts by cause, in the order of the legend. */
+export const stacked = <Amount>(byCause: readonly (readonly [State, Amount])[]) =>
+	byCause.toSorted(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+
+export const legend = (present: readonly State[]) =>
+	element('div.legend', order.filter(state => present.includes(state)).map(key));

@@ -3,7 +3,7 @@ import type {Findings, GroupWaiting} from '../analysis/findings/findings.js';
 import type {Spell} from '../analysis/findings/wait-charges.js';
 import {formatCount, formatDuration, plural} from '../base/units.js';
 import {jobAndUser} from '../explain/wording.js';
-import {inLegendOrder, legend, states} from './causes.js';
+import {legend, stacked, states} from './causes.js';
 import {amountAxis, figure, labelledRows, timeAxis, unitFor} from './chart.js';
 import {groupName, percent} from './wording.js';
 
@@ -26,12 +26,10 @@ export function overTimeCharts({overTime, summary, workload}: Findings): HTMLEle
 		marks: [rectY(use, {...span, y: 'share', fill: '#5b6b82'}), ruleY([0])],
 	});
 	if (pending.length === 0) return [utilization];
-	const present = inLegendOrder(pending.map(([cause]) => cause));
-	const queue = pending
-		.toSorted(([a], [b]) => present.indexOf(a) - present.indexOf(b))
-		.flatMap(([cause, means]) =>
-			means.flatMap((jobs, bin) => (jobs > 0 ? {bin, jobs, color: states[cause].color} : [])),
-		);
+	const present = pending.map(([cause]) => cause);
+	const queue = stacked(pending).flatMap(([cause, means]) =>
+		means.flatMap((jobs, bin) => (jobs > 0 ? {bin, jobs, color: states[cause].color} : [])),
+	);
 	const options = {
 		x,
 		y: {grid: true, label: 'jobs waiting', labelArrow: false, nice: true},
@@ -77,11 +75,9 @@ export function distributionChart(waits: Float64Array): HTMLElement {
 
 export function groupChart(caption: string, grouping: string, groups: readonly GroupWaiting[]): HTMLElement {
 	const [unit, size] = unitFor(groups[0].seconds);
-	const present = inLegendOrder(groups.flatMap(({byCause}) => byCause.map(([cause]) => cause)));
+	const present = groups.flatMap(({byCause}) => byCause.map(([cause]) => cause));
 	const parts = groups.flatMap(({byCause}, row) =>
-		byCause
-			.toSorted(([a], [b]) => present.indexOf(a) - present.indexOf(b))
-			.map(([cause, seconds]) => ({row, time: seconds / size, color: states[cause].color})),
+		stacked(byCause).map(([cause, seconds]) => ({row, time: seconds / size, color: states[cause].color})),
 	);
 	const options = {
 		...labelledRows(groups.map(({name}) => groupName(grouping, name))),

@@ -1,3 +1,4 @@
+import {followsRecord} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
 
 export function percent(share: number): string {
@@ -5,10 +6,10 @@ export function percent(share: number): string {
 	return share < 1 && share >= 0.995 ? '>99%' : `${Math.round(100 * share)}%`;
 }
 
-export function sourceOf({site: {policy}}: Workload): string {
-	return policy === 'recorded'
+export function sourceOf({site}: Workload): string {
+	return followsRecord(site)
 		? 'The record: jobs start when the log says they did'
-		: `A simulation under the ${policy} policy`;
+		: `A simulation under the ${site.policy} policy`;
 }
 
 /** A log's users and queues are often numbers, which alone would read as amounts. */

@@ -7,13 +7,13 @@ import {App} from '../../source/dashboard/app.js';
 import {Controller} from '../../source/dashboard/controller.js';
 import {ThemeContext} from '../../source/dashboard/draw/rows.js';
 import {themeFor} from '../../source/dashboard/draw/theme.js';
-import {sampleHosts, sampleSnapshot} from './sample.js';
+import {sampleFrame, sampleHosts} from './sample.js';
 
 afterEach(cleanup);
 
-async function open({snapshot = sampleSnapshot(), size = [80, 24], env = {}, answer = []} = {}) {
+async function open({frame = sampleFrame(), size = [80, 24], env = {}, answer = []} = {}) {
 	const engine = {
-		setShowing: vi.fn(),
+		setViewport: vi.fn(),
 		openRow: async () => 'job',
 		visitTime: vi.fn(async () => ({lines: []})),
 		trySuggestion: vi.fn(async () => ({lines: []})),
@@ -31,7 +31,7 @@ async function open({snapshot = sampleSnapshot(), size = [80, 24], env = {}, ans
 	await settle();
 	Object.defineProperties(app.stdout, {columns: {value: size[0]}, rows: {value: size[1]}});
 	app.stdout.emit('resize');
-	if (snapshot) controller.show(snapshot);
+	if (frame) controller.show(frame);
 	const screen = () => stripVTControlCharacters(app.lastFrame());
 	const type = async keys => {
 		app.stdin.write(keys);
@@ -39,7 +39,7 @@ async function open({snapshot = sampleSnapshot(), size = [80, 24], env = {}, ans
 		return screen();
 	};
 	await type('');
-	return {engine, controller, screen, type, frame: app.lastFrame, commands: () => engine.run.mock.calls.flat()};
+	return {engine, controller, screen, type, painted: app.lastFrame, commands: () => engine.run.mock.calls.flat()};
 }
 
 function expectWholeBorders(screen, [columns, rows]) {
@@ -68,10 +68,10 @@ describe.each([
 	test.each(['計算機センターの利用者'.repeat(4), 'a\u001b[2J\u001b]0;x\u0007\n\u202eb', '👩‍👩‍👧e\u0301'])(
 		'the name %j breaks no border and controls nothing',
 		async name => {
-			const {screen, frame} = await open({size, snapshot: sampleSnapshot({name})});
+			const {screen, painted} = await open({size, frame: sampleFrame({name})});
 			expectWholeBorders(screen(), size);
 			expect(
-				frame()
+				painted()
 					.replaceAll('\u001b', 'ESC')
 					.replace(/ESC\[\d+m|\n/g, ''),
 			).not.toMatch(/ESC|\p{Cc}|\u202e/u);
@@ -81,14 +81,14 @@ describe.each([
 
 test('hosts get bars while they fit, and a heat map beyond', async () => {
 	expect((await open()).screen()).toMatch(/node1 ■+ +8\/8|node1 ■{4}/);
-	const screen = (await open({snapshot: sampleSnapshot({hosts: sampleHosts([['n', 40_000, 16]])})})).screen();
+	const screen = (await open({frame: sampleFrame({hosts: sampleHosts([['n', 40_000, 16]])})})).screen();
 	expect(screen).toMatch(/each cell is \d+ hosts/);
 	expectWholeBorders(screen, [80, 24]);
 });
 
 test('NO_COLOR leaves no colour, and a locale without UTF-8 gets ASCII', async () => {
-	expect((await open()).frame()).toMatch(/\[3\dm/);
-	expect((await open({env: {NO_COLOR: '1'}})).frame()).not.toMatch(/\[3\dm/);
+	expect((await open()).painted()).toMatch(/\[3\dm/);
+	expect((await open({env: {NO_COLOR: '1'}})).painted()).not.toMatch(/\[3\dm/);
 	const ascii = (await open({env: {LANG: 'C'}})).screen();
 	expect(ascii).toMatch(/^[ -~\n]+$/);
 	expect(ascii.replace('? help', '')).not.toContain('?');
@@ -96,7 +96,7 @@ test('NO_COLOR leaves no colour, and a locale without UTF-8 gets ASCII', async (
 
 test('a small window is told so, and a file that is loading shows how far', async () => {
 	expect((await open({size: [40, 10]})).screen()).toContain('too small');
-	const {controller, type} = await open({snapshot: null});
+	const {controller, type} = await open({frame: null});
 	controller.loading(0.5);
 	expect(await type('')).toMatch(/Reading big\.swf\s+━+─+ +50%/);
 });

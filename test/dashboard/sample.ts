@@ -1,6 +1,6 @@
 import {HostState} from '../../source/debugger/views/host-state.js';
 
-/** A snapshot of a cluster made of `[name, hosts, slots]` groups, half full. */
+/** A frame of a cluster made of `[name, hosts, slots]` groups, half full. */
 export function sampleHosts(groups = [['node[1-6]', 6, 8]]) {
 	const ranges = [];
 	const slots = [];
@@ -26,7 +26,7 @@ export function sampleHosts(groups = [['node[1-6]', 6, 8]]) {
 	};
 }
 
-export function sampleSnapshot({name = 'ada', hosts = sampleHosts()} = {}) {
+export function sampleFrame({name = 'ada', hosts = sampleHosts()} = {}) {
 	const waiting = {user: name, queue: name, tasks: '2..5', limit: '1h', waited: '3h 10m', reason: 'NO_RESOURCE slots'};
 	return {
 		status: {
@@ -43,7 +43,7 @@ export function sampleSnapshot({name = 'ada', hosts = sampleHosts()} = {}) {
 		hosts: {...hosts, groups: hosts.groups.map(group => ({...group, name: `${name}-${group.name}`}))},
 		pending: {
 			scope: 'pending',
-			headline: `NO_RESOURCE holds 8 of 9, all ${name}'s`,
+			headline: ['NO_RESOURCE', ` holds 8 of 9, all ${name}'s`],
 			table: {
 				rows: [
 					{...waiting, job: '7[5-12]'},
@@ -57,8 +57,13 @@ export function sampleSnapshot({name = 'ada', hosts = sampleHosts()} = {}) {
 		},
 		rounds: {
 			rows: [
-				{rounds: '18139', text: `JOB_PUSH ${name}`, repeats: 1},
-				{rounds: '18140–18204', text: 'dispatch 0  pend 7[5-12] 9[1-6] 10 11 12 13', repeats: 65},
+				{rounds: '18139', round: 18_139, line: [['JOB_PUSH', 'event'], [` ${name}`]], repeats: 1},
+				{
+					rounds: '18140–18204',
+					round: 18_140,
+					line: [['dispatch 0', 'routine'], ['  '], ['pend', 'pend'], [' 7[5-12] 9[1-6] 10 11 12 13']],
+					repeats: 65,
+				},
 			],
 			below: 0,
 		},

@@ -28,14 +28,14 @@ async function open({rows = 10, workload} = {}) {
 	const run = line => player.perform(() => debug.execute(line));
 	viewer.show({pending: rows, rounds: 10});
 	await run('until 5m');
-	const look = () => viewer.look('paused');
+	const look = () => viewer.views('paused');
 	const column = key => look().pending.table.rows.map(row => row[key]);
 	return {player, viewer, debug, list: viewer.list, told, run, look, column};
 }
 
 test('a queue longer than the pane is grouped, and a group opens to its jobs', async () => {
 	const {list, viewer, look, column} = await open({rows: 3});
-	expect(look().pending.headline).toBe("RESERVED holds 10 of 13, all chen's");
+	expect(look().pending.headline).toEqual(['RESERVED', " holds 10 of 13, all chen's"]);
 	expect(look().pending.table.rows).toEqual([
 		{group: 'RESERVED', jobs: '10', slots: '20', oldest: '2m', mostly: 'chen ×10'},
 		{group: 'NO_RESOURCE', jobs: '2', slots: '12', oldest: '3m', mostly: 'bo ×2'},
@@ -79,7 +79,7 @@ test.each([
 
 test('a bad filter is refused, and leaves the list as it was', async () => {
 	const {player, list, column} = await open();
-	const reply = await player.look(() => list.setFilter('usr == bo'));
+	const reply = await player.answerInTurn(() => list.setFilter('usr == bo'));
 	expect(reply).toMatchObject({failed: true, lines: [expect.stringMatching(/no field "usr".*user/)]});
 	expect(column('job')).toHaveLength(4);
 });
@@ -99,7 +99,7 @@ test('a breakpoint pauses play, says why and selects its job', async () => {
 	player.changeSpeed(20);
 	player.togglePlay();
 	await vi.waitFor(() => expect(told.join()).toMatch(/Breakpoint 1.*for job 4/), 20_000);
-	expect(player.snapshot().playback.mode).toBe('paused');
+	expect(player.frame().playback.mode).toBe('paused');
 	expect(look().job).toMatchObject({id: '4', state: 'RUN'});
 	player.viewer.move('pending', -Infinity);
 	expect(debug.selectedJob).toBe(player.viewer.list.job);
@@ -108,8 +108,8 @@ test('a breakpoint pauses play, says why and selects its job', async () => {
 test('enter on a line of the round log goes to that round', async () => {
 	const {viewer, debug, look} = await open();
 	viewer.move('rounds', -4);
-	const {rows, held} = look().rounds;
-	const round = Number.parseInt(rows[held.selected - held.first].rounds, 10);
+	const {rows, scrolled} = look().rounds;
+	const round = Number.parseInt(rows[scrolled.selected - scrolled.first].rounds, 10);
 	expect(round).toBeLessThan(debug.engine.round);
 	finish(viewer.visitRound());
 	expect(debug.engine.round).toBe(round);
@@ -118,7 +118,7 @@ test('enter on a line of the round log goes to that round', async () => {
 test('a suggestion tried on a branch gives the start that it promised', async () => {
 	const {player, viewer, list, debug, run, look} = await open({workload: demoWorkload()});
 	const settle = () => {
-		while (viewer.inquire() !== 'idle');
+		while (viewer.workInBackground() !== 'idle');
 	};
 	list.arrange('longest');
 	settle();
@@ -155,7 +155,7 @@ test("the Job pane gives a time its day, unless that is the header's", async () 
 	const began = async line => {
 		await run(line);
 		look();
-		while (viewer.inquire() !== 'idle');
+		while (viewer.workInBackground() !== 'idle');
 		return look().job.wait.stretches[0].began;
 	};
 	list.setFilter('212');

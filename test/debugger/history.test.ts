@@ -10,7 +10,7 @@ const {load} = scenarioDriver();
 afterEach(() => vi.restoreAllMocks());
 
 function look({say, debug}) {
-	const {entries, detail} = debug.timeline.narrate(Infinity);
+	const {entries, detail} = debug.timeline.logAndReasons(Infinity);
 	const said = ['info jobs', 'info hosts', 'info host a1', 'info job 1', 'info launch 1', 'trace 1'].map(line =>
 		say(line),
 	);
@@ -68,7 +68,7 @@ test('a round looks the same whether it is reached forwards, by back or by goto'
 
 test('the last lines of the log and the reasons are the same when earlier rounds go unobserved', async () => {
 	const tail = ({debug}, wanted, count) => {
-		const {entries, detail} = debug.timeline.narrate(wanted);
+		const {entries, detail} = debug.timeline.logAndReasons(wanted);
 		return structuredClone({entries: entries.slice(-count), detail});
 	};
 	await fc.assert(

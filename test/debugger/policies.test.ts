@@ -2,7 +2,8 @@ import {readFileSync, writeFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {verify} from '../../source/analysis/verify/verify.js';
 import {finish} from '../../source/base/work.js';
-import {paced} from '../../source/debugger/paced.js';
+import {inSlices} from '../../source/debugger/in-slices.js';
+import {plainText} from '../../source/debugger/log-text.js';
 import {HostState} from '../../source/debugger/views/host-state.js';
 import {planView} from '../../source/debugger/views/plan.js';
 import {Viewer} from '../../source/debugger/views/viewer.js';
@@ -47,8 +48,8 @@ test.each(['requeue', 'cancel', 'suspend'])('a preemption by %s is told, stopped
 	);
 	expect(
 		viewerOf(debug)
-			.look('paused')
-			.rounds.rows.map(row => row.text),
+			.views('paused')
+			.rounds.rows.map(row => plainText(row.line)),
 	).toContain(`PREEMPT 2  for 3  ${mode}`);
 	for (const job of ['', '2', '3'])
 		expect(say('goto 0', 'delete', `break preempt ${job}`, 'continue')).toMatch(
@@ -75,7 +76,7 @@ test('a suspended job reads as one, until it resumes', async () => {
 	const report = say('info job 2');
 	expect(report).toMatch(/State: SUSPENDED.*Preempted: suspended at \S+ for job 3\n/s);
 	expect(say('info host a')).toContain('4 tasks suspended since');
-	expect(viewerOf(debug).look('paused').hosts).toMatchObject({running: 2, suspended: 1});
+	expect(viewerOf(debug).views('paused').hosts).toMatchObject({running: 2, suspended: 1});
 	expect(say('step')).toContain('RESUME 2  a:4');
 	expect(say('continue', 'info launch 2')).toMatch(
 		/start 4 tasks\n.*suspend 4 tasks\n.*resume 4 tasks\n.*end 4 tasks: DONE$/,
@@ -100,7 +101,7 @@ test('limits are listed, named in the queue and blamed for idle slots', async ()
 		'short - - 1h 0',
 	]);
 	expect(logLines(say('info idle'))[1]).toMatch(/^at a limit 10 .*: 2\[1\] \(ada\)$/);
-	const views = viewerOf(debug).look('paused');
+	const views = viewerOf(debug).views('paused');
 	expect(views.pending.table.rows).toMatchObject([{reason: 'LIMIT per-user'}]);
 	expect(say('continue', 'goto 0', 'info limits')).toBe(table);
 });
@@ -120,7 +121,7 @@ test('windows are listed, drawn and blamed for idle slots', async () => {
 	const {say, debug} = await open(windowed);
 	expect(say('step', 'info reservations')).toMatch(/^1 +ada .*^disks \(maintenance\) .* all\nreserved for bo .* n2$/ms);
 	expect(logLines(say('info idle'))[1]).toMatch(/^maintenance 8 .*1 \(ada\)$/);
-	const look = () => viewerOf(debug).look('paused');
+	const look = () => viewerOf(debug).views('paused');
 	expect(planView(debug.timeline, {}).windows).toMatchObject([{label: 'disks', slots: 8, from: 100, until: 200}]);
 	expect([...look().hosts.states]).not.toContain(HostState.InWindow);
 	say('until 150');
@@ -148,9 +149,9 @@ jobs:
 	expect(say('break dispatch if qos == high', 'continue')).toContain('for job 2[1]');
 });
 
-test('paced work yields by the clock, and cleans up when it is given up', () => {
+test('inSlices work yields by the clock, and cleans up when it is given up', () => {
 	let [steps, isClean] = [0, false];
-	const work = paced(
+	const work = inSlices(
 		(function* () {
 			try {
 				for (; ; steps++) yield;

@@ -84,6 +84,17 @@ test.each([
 	expect(logLines(say('continue'))[0]).toBe('6–10 dispatch 0 pend 2 ×5 identical');
 });
 
+test.each(['until', 'goto'])('%s +45m, repeated, crosses a stretch in which nothing happens', async command => {
+	const {say, debug} = await open({hosts, jobs: [7200, 36_000].map(runtime => ({runtime}))});
+	const timeAfter = (...lines) => say(...lines) && debug.engine.now;
+	const onward = `${command} +45m`;
+	expect(timeAfter(onward, onward)).toBe(0);
+	expect(timeAfter(onward)).toBe(7200);
+	// Any other move makes it count from the clock again.
+	expect(timeAfter('back', onward, onward)).toBe(0);
+	expect(timeAfter(onward)).toBe(7200);
+});
+
 test('a stop before an event closes the run first', async () => {
 	expect((await log(waiting, 'break event JOB_FINISH', 'continue')).slice(-2)).toEqual([
 		'2–10 dispatch 0 pend 2 ×9 identical',
@@ -133,6 +144,6 @@ test("the dashboard's line counts up in place across steps", async () => {
 	const {say, debug} = await open(waiting);
 	for (const lastRound of [3, 4, 5]) {
 		say(lastRound === 3 ? 'step 3' : 'step');
-		expect(debug.timeline.narrate(9).entries.at(-1)).toMatchObject({round: 2, lastRound});
+		expect(debug.timeline.logAndReasons(9).entries.at(-1)).toMatchObject({round: 2, lastRound});
 	}
 });

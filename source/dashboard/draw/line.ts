@@ -74,6 +74,12 @@ export function spread(left: Line, right: Line, width: number): Line {
 	return [...fitLine(left, width - lineWidth(right)), ...right];
 }
 
+/** Lays cells side by side, `across` to a row. */
+export const inRows = (cells: readonly Line[], across: number): Line[] =>
+	Array.from({length: Math.ceil(cells.length / across)}, (_, row) =>
+		cells.slice(row * across, (row + 1) * across).flat(),
+	);
+
 export function highlighted(line: Line, isSelected: boolean): Line {
 	return isSelected ? line.map(([text]) => [text, 'selected']) : line;
 }

@@ -1,6 +1,6 @@
 import {formatCount} from '../../base/units.js';
 import {clamp} from '../../debugger/views/clamp.js';
-import {clip, fitLine, type Line, lineWidth, widthOf} from './line.js';
+import {clip, fitLine, type Line, lineWidth, type Span, widthOf} from './line.js';
 import {type Area, Rows} from './rows.js';
 
 export interface PaneProps {
@@ -48,13 +48,8 @@ export function Pane({area, focused, title, detail, lines, scroll}: Props) {
 	const thumb = more && thumbOf(more, height);
 	const body = Array.from({length: height}, (_, row): Line => {
 		const onThumb = thumb && row >= thumb.from && row < thumb.to;
-		return [
-			[down, tone],
-			[' '],
-			...fitLine(lines[row] ?? [], width),
-			[' '],
-			onThumb ? [slider, focused ? tone : 'plain'] : [down, tone],
-		];
+		const edge: Span = onThumb ? [slider, focused ? tone : 'plain'] : [down, tone];
+		return [[down, tone], [' '], ...fitLine(lines[row] ?? [], width), [' '], edge];
 	});
 	const top: Line = [
 		[topLeft, tone],

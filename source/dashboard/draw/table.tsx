@@ -11,16 +11,16 @@ export interface Column<Row> {
 	/** Its heading, if that is not its key. */
 	readonly title?: string;
 	readonly align?: 'right';
-	/** It is never narrower, so that it stays still as rows come and go. */
+	/** Its least width, so that it does not jump about as rows come and go. */
 	readonly least: number;
-	/** It is never wider. */
+	/** Its greatest width. */
 	readonly most: number;
 	/** Columns are left out of a narrow table, the highest of these first. */
-	readonly spare?: number;
+	readonly dropRank?: number;
 	readonly tone?: (row: Row) => Tone;
 }
 
-/** Other columns are narrowed to keep one whose `spare` is at most this. */
+/** Other columns are narrowed to keep one whose `dropRank` is at most this. */
 const WORTH_A_SQUEEZE = 2;
 const WIDE = 76;
 
@@ -43,25 +43,25 @@ const guarded = (cell: string) => `<${cell}>`;
 const Cell = ({children}: CellProps) => <Text>{children.trim().slice(1, -1)}</Text>;
 const NoRules = () => null;
 
-/** The columns that fit and have something to say, their widths, and the gap after each. */
-function arrange<Row extends Record<keyof Row, string>>({
-	area,
-	columns: all,
-	rows,
-	sort,
-}: Omit<Props<Row>, 'selected'>) {
+/** The columns that fit and are not empty, their widths, and the gap after each. */
+function arrange<Row extends Record<keyof Row, string>>(table: Omit<Props<Row>, 'selected'>) {
+	const {area, columns: all, rows, sort} = table;
 	const room = area.width - 1;
 	const leastGap = room >= WIDE ? 2 : 1;
-	const isSaid = ({key, spare}: Column<Row>) => !spare || key === sort?.column || rows.some(row => row[key]);
-	let columns = all.filter(isSaid).map(column => {
+	const hasContent = ({key, dropRank}: Column<Row>) => !dropRank || key === sort?.column || rows.some(row => row[key]);
+	let columns = all.filter(hasContent).map(column => {
 		const widest = Math.max(column.least, ...rows.map(row => widthOf(row[column.key])));
-		return {...column, spare: column.key === sort?.column ? 0 : column.spare, width: Math.min(column.most, widest)};
+		return {
+			...column,
+			dropRank: column.key === sort?.column ? 0 : column.dropRank,
+			width: Math.min(column.most, widest),
+		};
 	});
 	const left = (size: 'least' | 'width') => columns.reduce((rest, column) => rest - column[size] - leastGap, room);
 	while (left('width') < 0) {
-		const spare = Math.max(...columns.map(column => column.spare ?? 0));
-		if (spare > WORTH_A_SQUEEZE || (spare > 0 && left('least') < 0))
-			columns = columns.filter(column => column.spare !== spare);
+		const dropRank = Math.max(...columns.map(column => column.dropRank ?? 0));
+		if (dropRank > WORTH_A_SQUEEZE || (dropRank > 0 && left('least') < 0))
+			columns = columns.filter(column => column.dropRank !== dropRank);
 		else columns.reduce((a, b) => (b.width - b.least > a.width - a.least ? b : a)).width--;
 	}
 	const gap = leastGap + Math.min(4 - leastGap, Math.floor(left('width') / columns.length));

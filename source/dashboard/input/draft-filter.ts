@@ -1,4 +1,4 @@
-import type {Engine} from '../worker/connect.js';
+import type {RemotePlayer} from '../worker/connect.js';
 
 /** Filters the list as the filter is typed. Keys that come faster than a long list can follow are taken together. */
 export class DraftFilter {
@@ -6,7 +6,7 @@ export class DraftFilter {
 	private isSending = false;
 
 	constructor(
-		private readonly engine: Engine,
+		private readonly player: RemotePlayer,
 		private readonly before = '',
 	) {}
 
@@ -18,7 +18,7 @@ export class DraftFilter {
 		while (this.wanted !== undefined) {
 			const {wanted} = this;
 			this.wanted = undefined;
-			await this.engine.filter(wanted, true);
+			await this.player.filter(wanted, true);
 		}
 		this.isSending = false;
 	}

@@ -5,6 +5,7 @@ import {sheets} from '../sheets/list.js';
 import type {Sheet} from '../sheets/sheet.js';
 import type {PromptKind} from './prompt.js';
 
+/** A hint's word, by what has the focus. Elsewhere there is no hint. */
 type Words = Partial<Record<Focus, string | false>>;
 
 export interface Binding {
@@ -12,10 +13,11 @@ export interface Binding {
 	readonly group: 'Replay' | 'Why it waits' | 'Look around' | 'The list of jobs' | 'Commands';
 	/** For the help overlay and the manual. */
 	readonly does: string;
-	/** For the row of hints: the keys as shown, a word, and how long it holds its place as the row narrows. */
 	readonly hint?: {
+		/** The keys as the row of hints shows them, if that is not the first. */
 		readonly keys?: string;
 		readonly word: string | Words | ((state: ScreenState) => Words);
+		/** When the row is too narrow, hints of low rank are left out first. */
 		readonly rank: number;
 	};
 	readonly run: (controller: Controller, key: string) => void;
@@ -25,231 +27,113 @@ const inPanes = (word: string | false): Words => Object.fromEntries(paneNames.ma
 /** Wherever the replay can be watched. */
 const inViews = (word: string): Words => ({...inPanes(word), sheet: word});
 const onABranch = (word: string, elsewhere?: Words) => (state: ScreenState) =>
-	state.snapshot?.status.changes ? {...inPanes(word), ...elsewhere} : {};
-const withJobs = (word: string) => (state: ScreenState) => ({pending: !!state.snapshot?.pending.total && word});
+	state.frame?.status.changes ? {...inPanes(word), ...elsewhere} : {};
+const withJobs = (word: string) => (state: ScreenState) => ({pending: !!state.frame?.pending.total && word});
 
-function leaveWords({zoomed, snapshot}: ScreenState): Words {
-	const list = snapshot?.pending;
+function leaveWords({zoomed, frame}: ScreenState): Words {
+	const list = frame?.pending;
 	const isNarrowed = !!list && (!!list.opened || !!list.filter || list.scope !== 'pending');
 	return {...inPanes((zoomed || isNarrowed) && 'leave'), output: 'close', help: 'close', sheet: 'close'};
 }
 
-function hasSuggestions({snapshot}: ScreenState): boolean {
-	const wait = snapshot?.job?.wait;
-	return typeof wait === 'object' && !!wait.suggestions?.length;
+const playWords = ({frame}: ScreenState) => inViews(frame?.playback.mode === 'paused' ? 'play' : 'pause');
+const zoomWords = ({sheet}: ScreenState): Words => ({...inPanes('zoom'), sheet: !sheet?.isPicture && 'zoom'});
+
+function longestWords({frame, size}: ScreenState): Words {
+	return {pending: frame?.pending.scope !== 'longest' && (size.width < 100 ? 'waits' : 'longest waits')};
 }
 
+function tryWords({frame}: ScreenState): Words {
+	const wait = frame?.job?.wait;
+	return {job: typeof wait === 'object' && !!wait.suggestions?.length && !frame?.status.changes && 'try the fix'};
+}
+
+function arrowWords({sheet}: ScreenState): Words {
+	return {...inPanes('select'), sheet: sheet?.isPicture ? 'select' : 'scroll', output: 'scroll', help: 'scroll'};
+}
+
+function enterWords(state: ScreenState): Words {
+	return {...withJobs('open')(state), hosts: 'open', rounds: 'go there', job: state.scroll.job > 0 && 'go there'};
+}
+
+/** Makes the bindings of one section of the help. `keys` are separated by spaces. */
+const bindingsIn =
+	(group: Binding['group']) =>
+	(keys: string, does: string, run: Binding['run'], hint?: Binding['hint']): Binding => ({
+		keys: keys.split(' '),
+		group,
+		does,
+		run,
+		hint,
+	});
+const replay = bindingsIn('Replay');
+const why = bindingsIn('Why it waits');
+const around = bindingsIn('Look around');
+const jobs = bindingsIn('The list of jobs');
+const general = bindingsIn('Commands');
+
+const hint = (rank: number, word: NonNullable<Binding['hint']>['word'], keys?: string) => ({rank, word, keys});
+
 function sheetBinding(sheet: Sheet): Binding {
-	const {key, title, does, rank} = sheet;
-	const name = title.toLowerCase();
+	const name = sheet.title.toLowerCase();
 	const word = (state: ScreenState) => ({hosts: name, pending: name, sheet: state.sheet !== sheet && name});
-	return {keys: [key], group: 'Why it waits', does, hint: {word, rank}, run: c => c.toggleSheet(sheet)};
+	return why(sheet.key, sheet.does, c => c.toggleSheet(sheet), hint(sheet.rank, word));
+}
+
+function toggleMouse(c: Controller): void {
+	c.toggleMouse({text: c.state.mouse ? 'The mouse selects text; m takes it back.' : 'The mouse is on.', failed: false});
 }
 
 /** Every key outside the command line. The hints, the help overlay and the manual all come from here. */
 export const keyTable: readonly Binding[] = [
-	{
-		keys: ['esc'],
-		group: 'Look around',
-		does: 'leave a view, zoom, group or filter',
-		hint: {word: leaveWords, rank: 9},
-		run: c => c.leave(),
-	},
-	{
-		keys: ['space'],
-		group: 'Replay',
-		does: 'play or pause',
-		hint: {word: ({snapshot}) => inViews(snapshot?.playback.mode === 'paused' ? 'play' : 'pause'), rank: 9},
-		run: c => c.togglePlay(),
-	},
-	{
-		keys: ['s'],
-		group: 'Replay',
-		does: 'step one round',
-		hint: {word: inViews('step'), rank: 8},
-		run: c => c.travel('step'),
-	},
-	{
-		keys: ['n'],
-		group: 'Replay',
-		does: 'take the next event',
-		hint: {word: inPanes('event'), rank: 1},
-		run: c => c.travel('next'),
-	},
-	{
-		keys: ['b'],
-		group: 'Replay',
-		does: 'go back one round',
-		hint: {word: inViews('back'), rank: 7},
-		run: c => c.travel('back'),
-	},
-	{
-		keys: ['c'],
-		group: 'Replay',
-		does: 'continue at full speed',
-		hint: {word: inPanes('continue'), rank: 4},
-		run: c => c.travel('continue'),
-	},
-	{
-		keys: ['+', '='],
-		group: 'Replay',
-		does: 'play faster',
-		hint: {keys: '+-', word: inPanes('speed'), rank: 3},
-		run: c => c.engine.changeSpeed(1),
-	},
-	{keys: ['-'], group: 'Replay', does: 'play slower', run: c => c.engine.changeSpeed(-1)},
-	{
-		keys: ['[', ']'],
-		group: 'Replay',
-		does: 'jump back, or on, by 5% of the replay',
-		hint: {keys: '[ ]', word: inPanes('jump'), rank: 2},
-		run: (c, key) => c.jump(key === '[' ? -5 : 5),
-	},
-	{
-		keys: ['w'],
-		group: 'Why it waits',
-		does: 'list the longest waits of the whole replay',
-		hint: {
-			word: ({snapshot, size}) => ({
-				pending: snapshot?.pending.scope !== 'longest' && (size.width < 100 ? 'waits' : 'longest waits'),
-			}),
-			rank: 8,
-		},
-		run: c => c.arrange('longest'),
-	},
-	{
-		keys: ['t'],
-		group: 'Why it waits',
-		does: 'try what would help the job, on a branch',
-		hint: {word: state => ({job: hasSuggestions(state) && !state.snapshot?.status.changes && 'try the fix'}), rank: 9},
-		run: c => c.trySuggestion(),
-	},
-	{
-		keys: ['d'],
-		group: 'Why it waits',
-		does: 'show who gains and loses on the branch',
-		hint: {word: onABranch('diff'), rank: 9},
-		run: c => c.run('diff'),
-	},
-	{
-		keys: ['u'],
-		group: 'Why it waits',
-		does: 'drop the branch',
-		hint: {word: onABranch('undo', {output: 'undo'}), rank: 9},
-		run: c => c.travel('undo'),
-	},
+	around('esc', 'leave a view, zoom, group or filter', c => c.leave(), hint(9, leaveWords)),
+	replay('space', 'play or pause', c => c.togglePlay(), hint(9, playWords)),
+	replay('s', 'step one round', c => c.travel('step'), hint(8, inViews('step'))),
+	replay('n', 'take the next event', c => c.travel('next'), hint(1, inPanes('event'))),
+	replay('b', 'go back one round', c => c.travel('back'), hint(7, inViews('back'))),
+	replay('c', 'continue at full speed', c => c.travel('continue'), hint(4, inPanes('continue'))),
+	replay('+ =', 'play faster', c => c.player.changeSpeed(1), hint(3, inPanes('speed'), '+-')),
+	replay('-', 'play slower', c => c.player.changeSpeed(-1)),
+	replay(
+		'[ ]',
+		'jump back, or on, by 5% of the replay',
+		(c, key) => c.jump(key === '[' ? -5 : 5),
+		hint(2, inPanes('jump'), '[ ]'),
+	),
+	why('w', 'list the longest waits of the whole replay', c => c.arrange('longest'), hint(8, longestWords)),
+	why('t', 'try what would help the job, on a branch', c => c.trySuggestion(), hint(9, tryWords)),
+	why('d', 'show who gains and loses on the branch', c => c.run('diff'), hint(9, onABranch('diff'))),
+	why('u', 'drop the branch', c => c.travel('undo'), hint(9, onABranch('undo', {output: 'undo'}))),
 	...sheets.map(sheetBinding),
-	{
-		keys: ['tab', 'shift-tab'],
-		group: 'Look around',
-		does: 'next pane, previous pane',
-		hint: {word: inPanes('pane'), rank: 6},
-		run: (c, key) => c.cycleFocus(key === 'tab' ? 1 : -1),
-	},
-	{
-		keys: ['down', 'j'],
-		group: 'Look around',
-		does: 'select or scroll down',
-		hint: {
-			keys: '↑↓',
-			word: ({sheet}) => ({
-				...inPanes('select'),
-				sheet: sheet?.isPicture ? 'select' : 'scroll',
-				output: 'scroll',
-				help: 'scroll',
-			}),
-			rank: 5,
-		},
-		run: c => c.move(1, 'row'),
-	},
-	{keys: ['up', 'k'], group: 'Look around', does: 'select or scroll up', run: c => c.move(-1, 'row')},
-	{keys: ['pagedown', 'ctrl-f'], group: 'Look around', does: 'a page down', run: c => c.move(1, 'page')},
-	{keys: ['pageup', 'ctrl-b'], group: 'Look around', does: 'a page up', run: c => c.move(-1, 'page')},
-	{keys: ['g', 'home'], group: 'Look around', does: 'to the top', run: c => c.move(-1, 'end')},
-	{
-		keys: ['G', 'end'],
-		group: 'Look around',
-		does: 'to the bottom',
-		hint: {word: {rounds: 'follow', output: 'bottom'}, rank: 2},
-		run: c => c.move(1, 'end'),
-	},
-	{
-		keys: ['enter'],
-		group: 'Look around',
-		does: 'open or go to what is selected',
-		hint: {
-			word: state => ({
-				...withJobs('open')(state),
-				hosts: 'open',
-				rounds: 'go there',
-				job: state.scroll.job > 0 && 'go there',
-			}),
-			rank: 7,
-		},
-		run: c => c.open(),
-	},
-	{
-		keys: ['z'],
-		group: 'Look around',
-		does: 'zoom the pane',
-		hint: {word: ({sheet}) => ({...inPanes('zoom'), sheet: !sheet?.isPicture && 'zoom'}), rank: 3},
-		run: c => c.toggleZoom(),
-	},
-	{
-		keys: ['/'],
-		group: 'The list of jobs',
-		does: 'filter by words, or by a condition',
-		hint: {word: {pending: 'filter'}, rank: 6},
-		run: c => c.openPrompt('filter'),
-	},
-	{
-		keys: ['v'],
-		group: 'The list of jobs',
-		does: 'group by reason, user, queue or request',
-		hint: {word: withJobs('group'), rank: 5},
-		run: c => c.arrange('group'),
-	},
-	{
-		keys: ['o', 'O'],
-		group: 'The list of jobs',
-		does: 'sort by the next column, reverse the order',
-		hint: {word: withJobs('sort'), rank: 5},
-		run: (c, key) => c.arrange(key === 'o' ? 'sort' : 'reverse'),
-	},
-	{
-		keys: ['a'],
-		group: 'The list of jobs',
-		does: 'list running, ended, all or pending jobs',
-		hint: {word: {pending: 'other jobs'}, rank: 3},
-		run: c => c.arrange('scope'),
-	},
-	{
-		keys: [':'],
-		group: 'Commands',
-		does: 'type a command; :help lists them',
-		hint: {word: 'command', rank: 8},
-		run: c => c.openPrompt('command'),
-	},
-	{
-		keys: ['?'],
-		group: 'Commands',
-		does: 'show or hide this help',
-		hint: {word: 'help', rank: 10},
-		run: c => c.toggleHelp(),
-	},
-	{
-		keys: ['m'],
-		group: 'Commands',
-		does: 'turn the mouse off, to select text, or on',
-		run: c =>
-			c.toggleMouse({
-				text: c.state.mouse ? 'The mouse selects text; m takes it back.' : 'The mouse is on.',
-				failed: false,
-			}),
-	},
-	{keys: ['ctrl-z'], group: 'Commands', does: 'suspend; fg brings it back', run: c => c.suspend(true)},
-	{keys: ['ctrl-c'], group: 'Commands', does: 'stop a running replay; quit a stopped one', run: c => c.interrupt()},
-	{keys: ['q'], group: 'Commands', does: 'quit', hint: {word: 'quit', rank: 10}, run: c => c.quit()},
+	around(
+		'tab shift-tab',
+		'next pane, previous pane',
+		(c, key) => c.cycleFocus(key === 'tab' ? 1 : -1),
+		hint(6, inPanes('pane')),
+	),
+	around('down j', 'select or scroll down', c => c.move(1, 'row'), hint(5, arrowWords, '↑↓')),
+	around('up k', 'select or scroll up', c => c.move(-1, 'row')),
+	around('pagedown ctrl-f', 'a page down', c => c.move(1, 'page')),
+	around('pageup ctrl-b', 'a page up', c => c.move(-1, 'page')),
+	around('g home', 'to the top', c => c.move(-1, 'end')),
+	around('G end', 'to the bottom', c => c.move(1, 'end'), hint(2, {rounds: 'follow', output: 'bottom'})),
+	around('enter', 'open or go to what is selected', c => c.open(), hint(7, enterWords)),
+	around('z', 'zoom the pane', c => c.toggleZoom(), hint(3, zoomWords)),
+	jobs('/', 'filter by words, or by a condition', c => c.openPrompt('filter'), hint(6, {pending: 'filter'})),
+	jobs('v', 'group by reason, user, queue or request', c => c.arrange('group'), hint(5, withJobs('group'))),
+	jobs(
+		'o O',
+		'sort by the next column, reverse the order',
+		(c, key) => c.arrange(key === 'o' ? 'sort' : 'reverse'),
+		hint(5, withJobs('sort')),
+	),
+	jobs('a', 'list running, ended, all or pending jobs', c => c.arrange('scope'), hint(3, {pending: 'other jobs'})),
+	general(':', 'type a command; :help lists them', c => c.openPrompt('command'), hint(8, 'command')),
+	general('?', 'show or hide this help', c => c.toggleHelp(), hint(10, 'help')),
+	general('m', 'turn the mouse off, to select text, or on', toggleMouse),
+	general('ctrl-z', 'suspend; fg brings it back', c => c.suspend(true)),
+	general('ctrl-c', 'stop a running replay; quit a stopped one', c => c.interrupt()),
+	general('q', 'quit', c => c.quit(), hint(10, 'quit')),
 ];
 
 /** For the help overlay and the manual. */

@@ -27,8 +27,8 @@ export class Pointer {
 	constructor(private readonly controller: Controller) {}
 
 	take(gesture: Gesture): void {
-		const {snapshot, prompt} = this.controller.state;
-		if (!snapshot || prompt) return;
+		const {frame, prompt} = this.controller.state;
+		if (!frame || prompt) return;
 		if (gesture.kind === 'press') this.press(gesture);
 		else if (gesture.kind === 'drag') this.travel(gesture);
 		else this.scroll(gesture);
@@ -60,31 +60,28 @@ export class Pointer {
 
 	private scroll(gesture: Gesture): void {
 		const [name] = this.focusAt(gesture) ?? [];
-		const rows =
-			name === 'output' || name === 'help' || (name === 'sheet' && !this.controller.state.sheet?.isPicture)
-				? ROWS_A_NOTCH
-				: 1;
+		const isText = name && !isPane(name) && !(name === 'sheet' && this.controller.state.sheet?.isPicture);
+		const rows = isText ? ROWS_A_NOTCH : 1;
 		if (name) this.controller.move(gesture.kind === 'wheel-up' ? -rows : rows, 'row');
 	}
 
 	/** Says whether there was something to select. */
 	private select(point: Point): boolean {
 		const {controller} = this;
-		const {snapshot} = controller.state;
+		const {frame} = controller.state;
 		const [name, area] = this.focusAt(point) ?? [];
-		if (!snapshot || !area || !holds(inside(area), point)) return false;
+		if (!frame || !area || !holds(inside(area), point)) return false;
 		const row = point.row - inside(area).top;
 		if (name === 'job') return controller.chooseAt(row);
-		const heading =
-			name === 'pending' && row === ROWS_ABOVE_JOBS - 1 && headingAt(snapshot.pending, area, point.column);
-		if (heading) controller.engine.sortBy(heading);
+		const heading = name === 'pending' && row === ROWS_ABOVE_JOBS - 1 && headingAt(frame.pending, area, point.column);
+		if (heading) controller.player.sortBy(heading);
 		if (name !== 'hosts' && name !== 'pending' && name !== 'rounds') return false;
 		const place = {
-			hosts: () => hostAt(snapshot.hosts, area, {row, column: point.column - inside(area).left}),
-			pending: () => (isJobRow(snapshot.pending, row - ROWS_ABOVE_JOBS) ? row - ROWS_ABOVE_JOBS : undefined),
-			rounds: () => (row < snapshot.rounds.rows.length ? row : undefined),
+			hosts: () => hostAt(frame.hosts, area, {row, column: point.column - inside(area).left}),
+			pending: () => (isJobRow(frame.pending, row - ROWS_ABOVE_JOBS) ? row - ROWS_ABOVE_JOBS : undefined),
+			rounds: () => (row < frame.rounds.rows.length ? row : undefined),
 		}[name]();
-		if (place !== undefined) controller.engine.pick(name, place);
+		if (place !== undefined) controller.player.pick(name, place);
 		return place !== undefined;
 	}
 

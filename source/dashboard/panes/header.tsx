@@ -15,7 +15,7 @@ function stateOf({mode, speed, link}: Playback, {complete, isRecord}: StatusView
 }
 
 /** The record or a simulation, and the original or a branch. */
-function courseOf({policy, isRecord, changes}: StatusView, isWide: boolean, isLive: boolean): Line {
+function policyLine({policy, isRecord, changes}: StatusView, isWide: boolean, isLive: boolean): Line {
 	const branch = isWide ? ` what if: ${isLive ? 'jobs run to limits' : plural(changes, 'change')} ` : ' what if ';
 	if (changes > 0) return [[` · ${policy} `], [branch, 'badge']];
 	if (isRecord) return [[' · '], ['as recorded', 'special']];
@@ -47,9 +47,9 @@ export const Header = memo(({area, status, playback}: {area: Area; status: Statu
 		...(timeline ? progressBar(status.progress, timeline.width) : []),
 		[`${percent(status.progress).padStart(AFTER_TIMELINE - 1)} `],
 	];
-	const course = courseOf(status, width >= 110, !!playback.link);
-	const room = width - lineWidth(right) - lineWidth(course) - 1;
+	const policy = policyLine(status, width >= 110, !!playback.link);
+	const room = width - lineWidth(right) - lineWidth(policy) - 1;
 	const badge: Line = room >= 9 + Math.min(status.name.length, 8) ? [[' xce-sim ', 'badge']] : [];
-	const left: Line = [...badge, [` ${clip(status.name, room - lineWidth(badge))}`, 'strong'], ...course];
+	const left: Line = [...badge, [` ${clip(status.name, room - lineWidth(badge))}`, 'strong'], ...policy];
 	return <Rows area={area} lines={[spread(left, right, width)]} />;
 });

@@ -2,7 +2,7 @@ import {formatCount} from '../../base/units.js';
 import {HostState} from '../../debugger/views/host-state.js';
 import type {HostGroupView, HostMarks, HostsView} from '../../debugger/views/hosts.js';
 import {bar, heatCell} from '../draw/charts.js';
-import {clipName, fit, type Line, lineWidth, type Span, widthOf} from '../draw/line.js';
+import {clipName, fit, inRows, type Line, lineWidth, type Span, widthOf} from '../draw/line.js';
 import type {Tone} from '../draw/theme.js';
 
 const loadTone = (share: number): Tone => (share >= 1 ? 'good' : 'warning');
@@ -35,11 +35,8 @@ function hostBar(state: HostState, share: number, width: number): Line {
 }
 
 /** A bar for each host, in columns, if they fit. */
-function hostBars(
-	{names, slots, used, states, marks, cursor}: HostsView,
-	width: number,
-	height: number,
-): Line[] | undefined {
+function hostBars(view: HostsView, width: number, height: number): Line[] | undefined {
+	const {names, slots, used, states, marks, cursor} = view;
 	if (names.length === 0) return undefined;
 	const across = Math.ceil(names.length / height);
 	const down = Math.ceil(names.length / across);
@@ -65,14 +62,9 @@ function hostBars(
 	);
 }
 
-/** A sign on every cell would hide the map, so the unmarked are faint instead. */
-function heatRows(
-	{slots, used, states, marks, cursor}: HostsView,
-	{from, to}: HostGroupView,
-	each: number,
-	across: number,
-	size: number,
-): Line[] {
+/** Rows of `across` cells, `size` wide, for `each` hosts apiece. A star would hide the map, so unmarked cells are dimmed. */
+function heatRows(view: HostsView, {from, to}: HostGroupView, each: number, across: number, size: number): Line[] {
+	const {slots, used, states, marks, cursor} = view;
 	const cells: Line[] = [];
 	for (let start = from; start < to; start += each) {
 		const end = Math.min(to, start + each);
@@ -94,25 +86,17 @@ function heatRows(
 			]);
 		else cells.push([hasCursor ? ['▸', 'selected', start] : [glyph, shown, start]]);
 	}
-	return Array.from({length: Math.ceil(cells.length / across)}, (_, row) =>
-		cells.slice(row * across, (row + 1) * across).flat(),
-	);
+	return inRows(cells, across);
 }
 
 /** A cell for each host, under its group's name if there is room for that, or else a cell for several. */
 function heatMap(view: HostsView, width: number, height: number): Line[] {
-	const labelWidth =
-		Math.min(
-			width >> 1,
-			view.groups.reduce((most, {name}) => Math.max(most, widthOf(name)), 0),
-		) + 1;
+	const widestName = view.groups.reduce((most, {name}) => Math.max(most, widthOf(name)), 0);
+	const labelWidth = Math.min(width >> 1, widestName) + 1;
 	for (const size of [3, 2, 1]) {
 		const across = Math.floor((width - labelWidth) / size);
-		if (
-			view.groups.reduce((rows, {from, to}) => rows + Math.ceil((to - from) / across), 0) >
-			(size === 3 ? height / 2 : height)
-		)
-			continue;
+		const rowCount = view.groups.reduce((rows, {from, to}) => rows + Math.ceil((to - from) / across), 0);
+		if (rowCount > (size === 3 ? height / 2 : height)) continue;
 		return view.groups.flatMap(group =>
 			heatRows(view, group, 1, across, size).map(
 				(row, index): Line => [[`${fit(index === 0 ? group.name : '', labelWidth - 1)} `, 'faint'], ...row],

@@ -2,7 +2,7 @@ import {memo} from 'react';
 import {formatAmount, formatCount, isSized} from '../../base/units.js';
 import type {HostsView, ResourceTotal} from '../../debugger/views/hosts.js';
 import {bar, chart, percent} from '../draw/charts.js';
-import {fit, type Line, spaces, targetAt, widthOf} from '../draw/line.js';
+import {fit, inRows, type Line, spaces, targetAt, widthOf} from '../draw/line.js';
 import {inside, Pane, type PaneProps} from '../draw/pane.js';
 import type {Area} from '../draw/rows.js';
 import type {Tone} from '../draw/theme.js';
@@ -32,9 +32,7 @@ function totalLines(totals: readonly ResourceTotal[], width: number, height: num
 			[`${fit(`${formatAmount(name, used)}/${formatAmount(name, total)}`, countWidth, 'right')}  `, 'faint'],
 		];
 	});
-	return Array.from({length: Math.ceil(gauges.length / across)}, (_, row) =>
-		gauges.slice(row * across, (row + 1) * across).flat(),
-	);
+	return inRows(gauges, across);
 }
 
 /** Utilization and queue length over the time played, in `height` rows. */

@@ -25,13 +25,13 @@ const slurmColumn: Column<JobRow> = {key: 'slurm', title: 'Slurm says', least: 1
 
 const jobColumns = (scope: Scope, rows: readonly JobRow[]): Column<JobRow>[] => [
 	{key: 'job', least: Math.max(7, ...rows.map(row => Math.min(row.job.length, WHOLE_ID))), most: 28},
-	{key: 'name', least: 6, most: 20, spare: 5},
-	{key: 'user', least: 5, most: 14, spare: 2},
-	{key: 'queue', least: 6, most: 14, spare: 3},
-	{key: 'tasks', least: 6, most: 12, align: 'right', spare: 1},
-	{key: 'limit', least: 7, most: 8, align: 'right', spare: 4},
+	{key: 'name', least: 6, most: 20, dropRank: 5},
+	{key: 'user', least: 5, most: 14, dropRank: 2},
+	{key: 'queue', least: 6, most: 14, dropRank: 3},
+	{key: 'tasks', least: 6, most: 12, align: 'right', dropRank: 1},
+	{key: 'limit', least: 7, most: 8, align: 'right', dropRank: 4},
 	{key: 'waited', least: 7, most: 8, align: 'right'},
-	{key: 'reason', title: scopes[scope].status, least: 11, most: 32, tone: row => reasonTone(row.reason)},
+	{key: 'reason', title: scopes[scope].status, least: 11, most: 32, tone: row => reasonTone(row.status)},
 	...(rows.some(row => row.slurm) ? [slurmColumn] : []),
 ];
 
@@ -44,9 +44,9 @@ const groupColumns = (by: Grouping, scope: Scope): Column<GroupRow>[] => [
 		tone: row => (by === 'reason' ? reasonTone(row.group) : 'plain'),
 	},
 	{key: 'jobs', least: 5, most: 9, align: 'right'},
-	{key: 'slots', least: 6, most: 11, align: 'right', spare: 1},
+	{key: 'slots', least: 6, most: 11, align: 'right', dropRank: 1},
 	{key: 'oldest', least: 7, most: 8, align: 'right'},
-	{key: 'mostly', least: 9, most: 48, spare: 2, tone: () => 'faint'},
+	{key: 'mostly', least: 9, most: 48, dropRank: 2, tone: () => 'faint'},
 ];
 
 const scopes: Record<Scope, {title: string; status: string}> = {
@@ -73,8 +73,7 @@ function whenEmpty({scope, filter, opened, isWorking}: PendingView, stage: Stage
 	return [scope === 'longest' ? 'No job ever waits.' : 'There is none.', 'Press esc for the pending jobs.'];
 }
 
-function headlineOf({scope, headline}: PendingView): Line {
-	const [, reason = '', rest] = /^([A-Z_]{2,})?(.*)$/s.exec(headline) as RegExpExecArray;
+function headlineOf({scope, headline: [reason, rest]}: PendingView): Line {
 	return [
 		[reason, reasonTone(reason)],
 		[rest, scope === 'pending' ? 'plain' : 'faint'],
@@ -92,19 +91,17 @@ export function headingAt({table, scope}: PendingView, pane: Area, column: numbe
 	const key = table.by
 		? columnAt({...table, area, columns: groupColumns(table.by, scope)}, column)
 		: columnAt({...table, area, columns: jobColumns(scope, table.rows)}, column);
-	return key === 'mostly' || key === 'slurm' ? undefined : key;
+	return key === 'mostly' || key === 'slurm' || key === 'status' ? undefined : key;
 }
 
 export const PendingPane = memo(({view, stage, ...pane}: PaneProps & {view: PendingView; stage: Stage}) => {
 	const inner = inside(pane.area);
 	const {scope, table, first, total, opened, filter} = view;
 	const shown = Math.min(table.rows.length, inner.height - ROWS_ABOVE_JOBS);
-	const place = {
-		area: tableArea(pane.area),
-		selected: view.selected - first,
-	};
+	const area = tableArea(pane.area);
+	const shared = {area, selected: view.selected - first};
 	const above = shown + ROWS_ABOVE_PREVIEW;
-	const below = {...place.area, top: place.area.top + above, height: place.area.height - above};
+	const below = {...area, top: area.top + above, height: area.height - above};
 	const detail = [
 		!view.isWorking && formatCount(view.jobs),
 		table.by && `by ${table.by}`,
@@ -120,22 +117,12 @@ export const PendingPane = memo(({view, stage, ...pane}: PaneProps & {view: Pend
 				lines={total === 0 ? notice(inner, ...whenEmpty(view, stage)) : [headlineOf(view)]}
 				scroll={{first, shown, total}}
 			/>
-			{total > 0 &&
-				(table.by ? (
-					<Table
-						{...place}
-						columns={groupColumns(table.by, scope)}
-						rows={table.rows.slice(0, shown)}
-						sort={table.sort}
-					/>
-				) : (
-					<Table
-						{...place}
-						columns={jobColumns(scope, table.rows)}
-						rows={table.rows.slice(0, shown)}
-						sort={table.sort}
-					/>
-				))}
+			{total > 0 && table.by && (
+				<Table {...shared} {...table} columns={groupColumns(table.by, scope)} rows={table.rows.slice(0, shown)} />
+			)}
+			{total > 0 && !table.by && (
+				<Table {...shared} {...table} columns={jobColumns(scope, table.rows)} rows={table.rows.slice(0, shown)} />
+			)}
 			{table.by && table.preview.length > 0 && below.height > 1 && (
 				<Table
 					area={below}

@@ -20,9 +20,9 @@ const tones = new Map([
 ]);
 const glyphs = new Map(reasons.map(([name, {glyph}]) => [name, glyph]));
 
-/** The colour of a text that begins with a main reason or a job's state. */
+/** The colour of a main reason or a job's state. */
 export function reasonTone(reason: string, otherwise: Tone = 'faint'): Tone {
-	return tones.get(reason.split(' ', 1)[0]) ?? otherwise;
+	return tones.get(reason) ?? otherwise;
 }
 
 export function reasonGlyph(reason: string): string {

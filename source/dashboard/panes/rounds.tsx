@@ -1,5 +1,6 @@
 import {memo} from 'react';
 import {formatCount} from '../../base/units.js';
+import {type LogLine, plainText, type Role} from '../../debugger/log-text.js';
 import type {RoundRow, RoundsView} from '../../debugger/views/types.js';
 import {clipWords, highlighted, type Line, type Span, spread, widthOf} from '../draw/line.js';
 import {notice} from '../draw/notice.js';
@@ -7,29 +8,35 @@ import {inside, Pane, type PaneProps} from '../draw/pane.js';
 import type {Tone} from '../draw/theme.js';
 import {reasonTone} from './reason-tone.js';
 
-const keywords =
-	/((?<= {2})[A-Z_]{4,}$|\b(?:JOB|HOST)_[A-Z]+\b|\bCONFIG\b|\bTIMER\b|\bMISMATCH\b|\bDISPATCH\b|\bPEND\b|\bPREEMPT\b|\bRESUME\b|\bpreempt \d+|\bdispatch \d+|\bpend\b)/;
+const tones: Partial<Record<Role, Tone>> = {
+	event: 'accent',
+	routine: 'faint',
+	start: 'good',
+	preemption: 'bad',
+	pend: 'warning',
+	mismatch: 'bad',
+};
 
-function toneOf(keyword: string): Tone {
-	if (/^(dispatch 0|JOB_FINISH|TIMER)$/.test(keyword)) return 'faint';
-	if (/^(MISMATCH|preempt)/i.test(keyword)) return 'bad';
-	if (/^(dispatch|resume)/i.test(keyword)) return 'good';
-	return /^pend/i.test(keyword) ? 'warning' : reasonTone(keyword, 'accent');
+const spanOf = ([text, role]: LogLine[number]): Span => [
+	text,
+	role ? (tones[role] ?? reasonTone(role, 'accent')) : 'plain',
+];
+
+/** Cuts between words, but keeps a reason or a mismatch at the end, and the gap before it. */
+function shortened(line: LogLine, width: number): LogLine {
+	if (widthOf(plainText(line)) <= width) return line;
+	const tail = line.at(-1)?.[1] ? line.slice(-2) : [];
+	const head = line.slice(0, line.length - tail.length);
+	// A count of the rest, such as +12, needs no ellipsis.
+	const cut = clipWords(plainText(head), width - plainText(tail).length).replace(/(\+[\d,]+)…$/, '$1');
+	const whole = head.filter((_, index) => cut.startsWith(plainText(head.slice(0, index + 1))));
+	return [...whole, [cut.slice(plainText(whole).length)], ...tail];
 }
 
-/** A reason at the end is kept, and a count of the rest needs no ellipsis. */
-function shortened(text: string, width: number): string {
-	if (widthOf(text) <= width) return text;
-	const [, head, reason = ''] = /^(.*?)( {2}[A-Z_]+)?$/s.exec(text) as RegExpExecArray;
-	return clipWords(head, width - reason.length).replace(/(\+[\d,]+)…$/, '$1') + reason;
-}
-
-function lineOf({rounds, text, repeats}: RoundRow, gutter: number, width: number): Line {
+function lineOf({rounds, line, repeats}: RoundRow, gutter: number, width: number): Line {
 	const label = rounds ? `${rounds.padEnd(gutter)} ` : '  ↳ ';
 	const count = repeats > 1 ? ` ×${formatCount(repeats)} identical` : '';
-	const words = shortened(text, width - label.length - count.length)
-		.split(keywords)
-		.map((part, index): Span => [part, index % 2 ? toneOf(part) : 'plain']);
+	const words = shortened(line, width - label.length - count.length).map(spanOf);
 	return spread([[label, 'faint'], ...words], [[count, 'special']], width);
 }
 
@@ -38,17 +45,25 @@ const WIDTH_FOR_RANGES = 70;
 
 export const RoundsPane = memo(({view, ...pane}: PaneProps & {view: RoundsView}) => {
 	const inner = inside(pane.area);
-	const {held, below} = view;
+	const {scrolled, below} = view;
 	const rows = view.rows.map(row =>
-		inner.width < WIDTH_FOR_RANGES ? {...row, rounds: row.rounds.split('–')[0]} : row,
+		inner.width < WIDTH_FOR_RANGES ? {...row, rounds: row.rounds && String(row.round)} : row,
 	);
 	const gutter = Math.max(0, ...rows.map(row => row.rounds.length));
 	const lines =
 		rows.length === 0
 			? notice(inner, 'No round has run yet.', 'Press s for one round, or n for one event.')
 			: rows.map((row, place) =>
-					highlighted(lineOf(row, gutter, inner.width), held?.selected === (held?.first ?? 0) + place),
+					highlighted(lineOf(row, gutter, inner.width), scrolled?.selected === (scrolled?.first ?? 0) + place),
 				);
-	const detail = held ? 'enter goes there, G follows' : below > 0 ? `${formatCount(below)} more below` : undefined;
-	return <Pane {...pane} title="Rounds" detail={detail} lines={lines} scroll={held && {...held, shown: rows.length}} />;
+	const detail = scrolled ? 'enter goes there, G follows' : below > 0 ? `${formatCount(below)} more below` : undefined;
+	return (
+		<Pane
+			{...pane}
+			title="Rounds"
+			detail={detail}
+			lines={lines}
+			scroll={scrolled && {...scrolled, shown: rows.length}}
+		/>
+	);
 });

@@ -115,8 +115,8 @@ export const plan: Sheet = {
 	does: 'show the plan: jobs against time',
 	rank: 4,
 	isPicture: true,
-	look(timeline, size, job) {
-		const view = planView(timeline, {job});
+	view(scene, size, job) {
+		const view = planView(scene, {job});
 		const lines =
 			view.running.length + view.reserved.length + view.windows.length > 0
 				? planLines(view, size.width, size.height)

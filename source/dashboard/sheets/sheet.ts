@@ -1,4 +1,4 @@
-import type {Timeline} from '../../debugger/timeline.js';
+import type {Scene} from '../../debugger/scene.js';
 import type {Line} from '../draw/line.js';
 import type {Size} from '../layout.js';
 
@@ -15,10 +15,10 @@ export interface Sheet {
 	readonly title: string;
 	/** For the help overlay and the manual. */
 	readonly does: string;
-	/** How long its hint holds its place as the row narrows. */
+	/** When the row of hints is too narrow, those of low rank are left out first. */
 	readonly rank: number;
 	/** It fills the screen and never scrolls, so the arrows select a job. Others take the lower half. */
 	readonly isPicture?: boolean;
-	/** Runs on the engine's thread. `size` is the room inside the border, and `job` the one selected. */
-	look(timeline: Timeline, size: Size, job?: number): SheetView;
+	/** Runs on the worker thread. `size` is the room inside the border, and `job` the one selected. */
+	view(scene: Scene, size: Size, job?: number): SheetView;
 }

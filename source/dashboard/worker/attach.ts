@@ -4,7 +4,7 @@ import {type Listener, Player} from './player.js';
 
 async function follow(polls: AsyncIterable<Poll>, player: Player, say: (lines: readonly string[]) => void) {
 	for await (const {link, workload, remarks} of polls) {
-		player.hear(link, workload);
+		player.receivePoll(link, workload);
 		say(remarks);
 	}
 }
@@ -15,7 +15,7 @@ export async function attach(spec: WatchSpec, listener: Listener): Promise<Playe
 	const {first, later} = await watch(spec);
 	const player = new Player(first.workload, listener);
 	finish(player.debug.catchUp());
-	player.hear(first.link);
+	player.receivePoll(first.link);
 	say(first.remarks);
 	// Nothing catches this, so a fault ends the thread, and the screen hears of it.
 	follow(later, player, say);

@@ -1,46 +1,54 @@
-// The engine's thread.
+// The worker thread, which runs the debugger.
 import {type MessagePort, parentPort, workerData} from 'node:worker_threads';
 import {createBirpc} from 'birpc';
 import {InputError} from '../../base/errors.js';
+import type {Arrangement} from '../../debugger/views/list/job-list.js';
+import type {GroupColumn, JobColumn, ListName, Viewport} from '../../debugger/views/types.js';
+import type {Viewer} from '../../debugger/views/viewer.js';
 import {type InputSpec, loadWorkload} from '../../workload/load.js';
 import {Player} from './player.js';
-import type {EngineCalls, Reply, ScreenCalls, Source} from './protocol.js';
+import type {OpenSheet, Reply, ScreenCalls, Source} from './protocol.js';
 import {Publisher} from './publisher.js';
 
 const port = parentPort as MessagePort;
 let receive: (message: unknown) => void;
 let player: Player;
 
-const calls: EngineCalls = {
-	setShowing(showing, sheet) {
+/** What the screen can ask of the player. Calls take effect in the order made. */
+export type PlayerCalls = typeof calls;
+
+const calls = {
+	setViewport(viewport: Viewport, sheet?: OpenSheet) {
 		player.sheet = sheet;
-		player.viewer.show(showing);
+		player.viewer.show(viewport);
 		publisher.changed(true);
 	},
-	move: (list, by) => player.inTurn(() => player.viewer.move(list, by)),
-	pick: (list, place) => player.inTurn(() => player.viewer.pick(list, place)),
-	arrange: how => player.inTurn(() => player.viewer.list.arrange(how)),
-	sortBy: column => player.inTurn(() => player.viewer.list.sortBy(column)),
-	filter: (text, isDraft) => player.look(() => player.viewer.list.setFilter(text, isDraft)),
+	move: (list: ListName, by: number) => player.inTurn(() => player.viewer.move(list, by)),
+	pick: (list: ListName, place: number) => player.inTurn(() => player.viewer.pick(list, place)),
+	arrange: (how: Arrangement) => player.inTurn(() => player.viewer.list.arrange(how)),
+	sortBy: (column: JobColumn | GroupColumn) => player.inTurn(() => player.viewer.list.sortBy(column)),
+	filter: (text: string, isDraft?: boolean) => player.answerInTurn(() => player.viewer.list.setFilter(text, isDraft)),
 	leave: () => player.inTurn(() => player.viewer.list.leave()),
-	openRow: () => new Promise(resolve => player.inTurn(() => resolve(player.viewer.openRow()))),
-	openHost: () => player.look(() => player.viewer.openHost()),
+	openRow: () =>
+		new Promise<ReturnType<Viewer['openRow']>>(resolve => player.inTurn(() => resolve(player.viewer.openRow()))),
+	openHost: () => player.answerInTurn(() => player.viewer.openHost()),
 	visitRound: () => player.perform(() => player.viewer.visitRound()),
-	seek(share) {
+	seek(share: number) {
 		player.stop();
 		return player.perform(() => player.debug.gotoProgress(share));
 	},
-	visitTime: time => player.perform(() => player.viewer.visitTime(time)),
+	visitTime: (time: number) => player.perform(() => player.viewer.visitTime(time)),
 	visitWait: () => player.perform(() => player.viewer.visitWait()),
-	trySuggestion: place => player.trySuggestion(place),
-	run: line => player.perform(() => player.debug.execute(line)),
-	complete: line => player.debug.complete(line).map(whole => whole.slice(whole.lastIndexOf(' ') + 1)),
+	trySuggestion: (place: number) => player.trySuggestion(place),
+	run: (line: string) => player.perform(() => player.debug.execute(line)),
+	/** What the last word of `line` could become. */
+	complete: (line: string) => player.debug.complete(line).map(whole => whole.slice(whole.lastIndexOf(' ') + 1)),
 	togglePlay: () => player.togglePlay(),
-	changeSpeed: notches => player.changeSpeed(notches),
+	changeSpeed: (notches: number) => player.changeSpeed(notches),
 	stop: () => player.stop(),
 };
 
-const screen = createBirpc<ScreenCalls, EngineCalls>(calls, {
+const screen = createBirpc<ScreenCalls, PlayerCalls>(calls, {
 	post: message => port.postMessage(message),
 	on(listener) {
 		receive = listener;
@@ -48,18 +56,18 @@ const screen = createBirpc<ScreenCalls, EngineCalls>(calls, {
 	timeout: -1,
 });
 const publisher = new Publisher(
-	() => screen.show(player.snapshot()),
+	() => screen.show(player.frame()),
 	() => player.isBusy,
 );
 
 const listener = {changed: (urgent: boolean) => publisher.changed(urgent), tell: (reply: Reply) => screen.tell(reply)};
 
 async function openFile(spec: InputSpec): Promise<Player> {
-	let told = 0;
+	let reported = 0;
 	const workload = await loadWorkload(spec, ({bytes, total = Infinity}) => {
-		if (bytes / total < told + 0.05) return;
-		told = bytes / total;
-		screen.loading.asEvent(told);
+		if (bytes / total < reported + 0.05) return;
+		reported = bytes / total;
+		screen.loading.asEvent(reported);
 	});
 	return new Player(workload, listener);
 }

@@ -1,25 +1,26 @@
-import {setImmediate as breathe} from 'node:timers/promises';
+import {setImmediate as letOthersRun} from 'node:timers/promises';
+import {isDeepStrictEqual} from 'node:util';
 import {InputError} from '../../base/errors.js';
 import type {Work} from '../../base/work.js';
 import {Debugger} from '../../debugger/debugger.js';
 import {refresh} from '../../debugger/refresh.js';
-import type {Step} from '../../debugger/views/inquiries.js';
 import {Viewer} from '../../debugger/views/viewer.js';
+import type {Progress} from '../../debugger/views/wait-explainer.js';
 import type {Workload} from '../../model/workload.js';
 import {sheets} from '../sheets/list.js';
-import type {OpenSheet, Playback, Reply, Snapshot} from './protocol.js';
+import type {Frame, OpenSheet, Playback, Reply} from './protocol.js';
 import {changedSpeed, speedFor} from './speed.js';
 
 const TICK_MILLISECONDS = 100;
-/** A command that has run for this long gives way to the next. Sooner than that, the next was typed ahead, and waits. */
+/** A new command stops one that has run for this long. Any sooner, it is taken as typed ahead, and waits its turn. */
 const PATIENCE_MILLISECONDS = 300;
-/** Play waits no longer than this for something to happen. */
+/** Play skips ahead when the next event is more than this many real seconds away. */
 const LONGEST_LULL_SECONDS = 0.7;
 
 export interface Listener {
 	/** There is something new to see. It is `urgent` when someone is waiting for it. */
 	changed(urgent: boolean): void;
-	/** Play has something to say. */
+	/** Something was printed with no command waiting for it, as by a breakpoint during play. */
 	tell(reply: Reply): void;
 }
 
@@ -33,15 +34,15 @@ export class Player {
 	private queue: Promise<unknown> = Promise.resolve();
 	private commandsWaiting = 0;
 	private commandBegan = Infinity;
-	/** Counts stops. Work that was asked for before the last is given up. */
+	/** How often `stop` has been called. Work that was queued before the last call is given up. */
 	private stops = 0;
-	/** While playing: the replay's time that play has come to, and our own when it did. */
+	/** While playing: the `time` of the replay that play has reached, and the real time `at` which it did. */
 	private clock?: {time: number; at: number};
-	private isInquiring = false;
+	private isWorkingInBackground = false;
 	private timer?: NodeJS.Timeout;
 	private link?: Playback['link'];
-	/** A look at a live cluster that has not been taken in yet. */
-	private news?: Workload;
+	/** The last poll of a live cluster, until the debugger has been given it. */
+	private polled?: Workload;
 
 	constructor(
 		workload: Workload,
@@ -59,11 +60,11 @@ export class Player {
 		return this.commandBegan < Infinity;
 	}
 
-	snapshot(): Snapshot {
+	frame(): Frame {
 		const mode: Playback['mode'] = this.isBusy ? 'busy' : this.clock ? 'playing' : 'paused';
-		const views = this.viewer.look(mode);
-		const sheet = this.sheet && this.lookAt(this.sheet);
-		this.inquire();
+		const views = this.viewer.views(mode);
+		const sheet = this.sheet && this.sheetView(this.sheet);
+		this.workInBackground();
 		return {...views, sheet, playback: {mode, speed: this.speed, link: this.link}};
 	}
 
@@ -72,29 +73,29 @@ export class Player {
 		if (performance.now() - this.commandBegan > PATIENCE_MILLISECONDS) this.stop();
 		this.commandsWaiting++;
 		return this.enqueue(async isWanted => {
-			const {place} = this.debug;
+			const {place} = this;
 			this.commandBegan = performance.now();
 			const reply = await this.drive(command(), isWanted);
 			this.commandBegan = Infinity;
 			this.commandsWaiting--;
-			if (this.debug.place !== place) {
+			if (!isDeepStrictEqual(this.place, place)) {
 				this.pause();
 				this.viewer.followLog();
 			}
 			this.listener.changed(true);
-			if (this.news) this.takeNews();
+			if (this.polled) this.applyPoll();
 			return reply;
 		});
 	}
 
-	/** Hears how a look at a live cluster went. */
-	hear(link: Playback['link'], news?: Workload): void {
+	/** Takes the result of a poll of a live cluster. */
+	receivePoll(link: Playback['link'], polled?: Workload): void {
 		this.link = link;
-		this.news = news ?? this.news;
-		this.takeNews();
+		this.polled = polled ?? this.polled;
+		this.applyPoll();
 	}
 
-	/** What came of it is said in place of what its commands said. */
+	/** Replies with the outcome for the job, in place of what the commands behind it printed. */
 	async trySuggestion(place: number): Promise<Reply> {
 		const {viewer} = this;
 		let outcome: string | undefined;
@@ -105,7 +106,7 @@ export class Player {
 	}
 
 	/** As `inTurn`, for something that may print or be refused. */
-	look(action: () => void): Promise<Reply> {
+	answerInTurn(action: () => void): Promise<Reply> {
 		return new Promise(resolve =>
 			this.inTurn(() => {
 				try {
@@ -152,19 +153,24 @@ export class Player {
 		return wasRunning;
 	}
 
-	private lookAt({key, ...size}: OpenSheet): Snapshot['sheet'] {
+	private get place() {
+		const {round, now, events} = this.debug.engine;
+		return {round, now, isBeforeRound: events > 0 || round === 0};
+	}
+
+	private sheetView({key, ...size}: OpenSheet): Frame['sheet'] {
 		const {shown, list} = this.viewer;
-		const view = sheets.find(sheet => sheet.key === key)?.look(shown, size, list.job);
+		const view = sheets.find(sheet => sheet.key === key)?.view(shown, size, list.job);
 		return view && {...view, key};
 	}
 
-	/** News waits while there is a branch, which grew from the cluster as it was. */
-	private takeNews(): void {
+	/** A poll is not applied while there is a branch, which grew from the cluster as it was. */
+	private applyPoll(): void {
 		this.enqueue(async () => {
-			const {news, debug, viewer} = this;
-			if (news && !debug.original) {
-				this.news = undefined;
-				const work = refresh(debug, news, rowOf => {
+			const {polled, debug, viewer} = this;
+			if (polled && !debug.original) {
+				this.polled = undefined;
+				const work = refresh(debug, polled, rowOf => {
 					if (viewer.list.job !== undefined) viewer.list.job = rowOf(viewer.list.job);
 				});
 				this.listener.tell(await this.drive(work, () => true));
@@ -176,7 +182,7 @@ export class Player {
 	private pause(): void {
 		this.clock = undefined;
 		clearTimeout(this.timer);
-		this.viewer.outdate();
+		this.viewer.invalidate();
 	}
 
 	private tick(): void {
@@ -185,7 +191,7 @@ export class Player {
 			if (!clock || clock !== this.clock) return;
 			const {engine, stops} = this.debug;
 			const now = performance.now();
-			// An engine that cannot keep up is not left with a debt.
+			// An engine that cannot keep up just plays slower, and does not have to catch up later.
 			const elapsed = Math.min(now - clock.at, 3 * TICK_MILLISECONDS) / 1000;
 			const lullEnds = engine.isComplete ? 0 : engine.nextTime - LONGEST_LULL_SECONDS * this.speed;
 			clock.time = Math.max(clock.time + elapsed * this.speed, lullEnds);
@@ -198,16 +204,16 @@ export class Player {
 		});
 	}
 
-	/** Works out what the panes still lack, a slice at a time. */
-	private async inquire(): Promise<void> {
-		if (this.isInquiring) return;
-		this.isInquiring = true;
-		for (let step: Step = 'more'; step !== 'idle'; ) {
-			await breathe();
-			step = this.viewer.inquire(!!this.clock || this.commandsWaiting > 0);
+	/** Works out what the panes lack, a slice at a time. */
+	private async workInBackground(): Promise<void> {
+		if (this.isWorkingInBackground) return;
+		this.isWorkingInBackground = true;
+		for (let step: Progress = 'more'; step !== 'idle'; ) {
+			await letOthersRun();
+			step = this.viewer.workInBackground(!!this.clock || this.commandsWaiting > 0);
 			if (step === 'news') this.listener.changed(true);
 		}
-		this.isInquiring = false;
+		this.isWorkingInBackground = false;
 	}
 
 	private enqueue<Result>(task: (isWanted: () => boolean) => Promise<Result>): Promise<Result> {
@@ -221,16 +227,16 @@ export class Player {
 	private async drive(work: Work, isWanted: () => boolean): Promise<Reply> {
 		try {
 			while (isWanted() && !work.next().done) {
-				this.viewer.outdate(true);
+				this.viewer.invalidate(true);
 				this.listener.changed(false);
-				await breathe();
+				await letOthersRun();
 			}
 			work.return();
 			return this.reply();
 		} catch (error) {
 			return this.refusal(error);
 		} finally {
-			this.viewer.outdate(!!this.clock && this.commandsWaiting === 0);
+			this.viewer.invalidate(!!this.clock && this.commandsWaiting === 0);
 		}
 	}
 

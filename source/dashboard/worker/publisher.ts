@@ -1,4 +1,4 @@
-import {LOOKING_SHARE} from '../../debugger/views/viewer.js';
+import {VIEWING_SHARE} from '../../debugger/views/viewer.js';
 
 const GAP_MILLISECONDS = 100;
 /** At full speed no one can follow the frames, and they slow the replay. */
@@ -6,14 +6,14 @@ const BUSY_GAP_MILLISECONDS = 200;
 /** While the replay runs, drawing it takes this share of the screen's time, so that a key seldom waits behind a frame. */
 const DRAWING_SHARE = 1 / 3;
 
-/** Sends snapshots only when something has changed, one at a time, and about ten a second unless a key is waiting. */
+/** Sends frames only when something has changed, one at a time, and about ten a second unless a key is waiting. */
 export class Publisher {
 	private wanted?: 'soon' | 'now';
 	private notBefore = 0;
 	private isSending = false;
 	private timer?: NodeJS.Timeout;
 
-	/** `send` settles when the screen has drawn the snapshot. */
+	/** `send` settles when the screen has drawn the frame. */
 	constructor(
 		private readonly send: () => Promise<void>,
 		private readonly isBusy: () => boolean,
@@ -39,11 +39,11 @@ export class Publisher {
 		this.wanted = undefined;
 		this.isSending = true;
 		const sent = this.send();
-		const looking = performance.now() - began;
+		const viewing = performance.now() - began;
 		await sent;
-		const drawing = performance.now() - began - looking;
+		const drawing = performance.now() - began - viewing;
 		const gap = this.isBusy() ? BUSY_GAP_MILLISECONDS : GAP_MILLISECONDS;
-		this.notBefore = began + Math.max(gap, looking / LOOKING_SHARE, drawing / DRAWING_SHARE);
+		this.notBefore = began + Math.max(gap, viewing / VIEWING_SHARE, drawing / DRAWING_SHARE);
 		this.isSending = false;
 		this.schedule();
 	}

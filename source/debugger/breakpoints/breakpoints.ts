@@ -1,5 +1,4 @@
 import type {Condition, Moment} from '../../analysis/conditions.js';
-import {Outcomes} from '../../engine/outcomes.js';
 import type {ReplayEvent} from '../../model/events.js';
 import {isTrue, type Value} from '../../request/evaluate.js';
 import type {Run} from '../../scheduler/cluster/allocation.js';
@@ -31,10 +30,10 @@ export interface Hit {
 	readonly values?: readonly [Value, Value];
 }
 
-/** All that stop the replay at one place: at least one. */
+/** The breakpoints that stop the replay at one place. There is at least one. */
 export type Hits = readonly Hit[];
 
-/** The breakpoints and watches, and the test of whether one of them stops the replay here. They only look. */
+/** The breakpoints and watches, and the test of whether one of them stops the replay here. They change nothing. */
 export class Breakpoints {
 	all: Breakpoint[] = [];
 	private enabled: Breakpoint[] = [];
@@ -60,7 +59,7 @@ export class Breakpoints {
 		return this.enabled.some(({condition, trigger}) => condition?.readsReasons && !trigger?.beforeEvent);
 	}
 
-	/** The last round that idle rounds may pass to at once, from `round`. */
+	/** Idle rounds are skipped in one step. This is the first round after `round` that must not be skipped. */
 	idleLimit(round: number): number {
 		const next = ({trigger}: Breakpoint) => (!trigger || trigger.firesWhenIdle ? round + 1 : (trigger.round ?? 0));
 		return Math.min(...this.enabled.map(next).filter(stop => stop > round));
@@ -122,9 +121,7 @@ function endOfLastRound(timeline: Timeline): Moment {
 	if (events === 0) return timeline.moment();
 	const engine = timeline.before();
 	engine.run(round);
-	const outcomes = new Outcomes(engine);
-	outcomes.adoptPast(timeline.outcomes);
-	return {...timeline.moment(), engine, outcomes, time: engine.now};
+	return {...timeline.moment(), engine, outcomes: timeline.outcomes.asOf(engine), time: engine.now};
 }
 
 /** The first of the subjects that the condition holds for; −1 if there are none and it holds; else undefined. */

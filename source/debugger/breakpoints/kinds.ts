@@ -29,17 +29,26 @@ export interface BreakKind {
 
 const contains = (ranges: readonly JobRange[], job: number) => ranges.some(([from, to]) => from <= job && job < to);
 
-/** Those of `jobs` that were named, or all if none were. */
-function among(named: readonly JobRange[] | undefined, jobs: readonly number[]): Subjects {
-	const found = named ? jobs.filter(job => contains(named, job)) : jobs;
-	return found.length > 0 ? found.map(job => [job, job + 1]) : undefined;
-}
-
 /** Only a round that starts something preempts; after an idle one, the moves are an earlier round's. */
 const evictionsWith = ({state}: Engine, starts: readonly Run[]) =>
 	starts.length > 0 ? state.scheduler.moves.evictions : [];
 
 const namedJobs = (debug: Debugger, argument: string) => (argument ? jobsOf(debug, argument) : undefined);
+
+/** Stops after a round that did something to one of the named jobs; with none named, to any job. */
+const decisionKind = (name: string, jobsIn: (engine: Engine, starts: readonly Run[]) => number[]): BreakKind => ({
+	name,
+	usage: '[JOB]',
+	trigger(debug, argument) {
+		const named = namedJobs(debug, argument);
+		return {
+			afterRound({engine}, starts) {
+				const found = jobsIn(engine, starts).filter(job => !named || contains(named, job));
+				return found.length > 0 ? found.map(job => [job, job + 1]) : undefined;
+			},
+		};
+	},
+});
 
 function eventTypeOf(word: string) {
 	const short = eventTypes.find(type => type.endsWith(`_${word.toUpperCase()}`));
@@ -65,22 +74,7 @@ export const breakKinds: readonly BreakKind[] = [
 			return {afterRound: ({engine}) => (engine.round === round ? [] : undefined), round};
 		},
 	},
-	{
-		name: 'dispatch',
-		usage: '[JOB]',
-		trigger(debug, argument) {
-			const named = namedJobs(debug, argument);
-			return {
-				afterRound: (_, starts) =>
-					starts.length > 0
-						? among(
-								named,
-								starts.map(run => run.job),
-							)
-						: undefined,
-			};
-		},
-	},
+	decisionKind('dispatch', (_, starts) => starts.map(run => run.job)),
 	{
 		name: 'pend',
 		usage: '[JOB]',
@@ -95,20 +89,9 @@ export const breakKinds: readonly BreakKind[] = [
 			};
 		},
 	},
-	{
-		name: 'preempt',
-		usage: '[JOB]',
-		trigger(debug, argument) {
-			const named = namedJobs(debug, argument);
-			return {
-				afterRound: ({engine}, starts) =>
-					among(
-						named,
-						evictionsWith(engine, starts).flatMap(({run, forJob}) => [run.job, forJob]),
-					),
-			};
-		},
-	},
+	decisionKind('preempt', (engine, starts) =>
+		evictionsWith(engine, starts).flatMap(({run, forJob}) => [run.job, forJob]),
+	),
 	{
 		name: 'mismatch',
 		usage: '',

@@ -5,7 +5,6 @@ import {type Calendar, formatTime} from '../../base/clock.js';
 import {formatDuration, plural} from '../../base/units.js';
 import {jobName} from '../../model/job-ids.js';
 import type {Workload} from '../../model/workload.js';
-import {nothing} from '../arguments.js';
 import type {Command} from '../command.js';
 
 const SHOWN = 8;
@@ -33,8 +32,7 @@ export const diff: Command = {
 	usage: '',
 	summary: 'Who gains and who loses on the branch, with it and the original both run to the end',
 	group: 'What if',
-	*run({original, engine, console}, rest) {
-		nothing(rest);
+	*run({original, engine, console}) {
 		if (!original) return console.warn('there is no branch to compare: make a change first');
 		const {calendar} = engine.workload;
 		const {workload} = original.engine;

@@ -4,7 +4,7 @@ import {formatAmount, formatCount, plural} from '../../base/units.js';
 import {profileOf} from '../../model/jobs.js';
 import {HostStatus} from '../../scheduler/cluster/cluster.js';
 import type {Pool} from '../../scheduler/cluster/pool.js';
-import {hostOf, nothing} from '../arguments.js';
+import {hostOf} from '../arguments.js';
 import type {Command} from '../command.js';
 import {reportHost, statusName} from '../host-report.js';
 
@@ -18,8 +18,7 @@ export const infoHosts: Command = {
 	usage: '',
 	summary: 'What is in use, with hosts that are alike on one line',
 	group: 'Look',
-	run({engine, console}, rest) {
-		nothing(rest);
+	run({engine, console}) {
 		const {resources, status} = engine.state.cluster;
 		const {hosts, declaredPools} = resources;
 		const pools = declaredPools.filter(pool => !pool.shared);
@@ -41,13 +40,8 @@ export const infoHosts: Command = {
 			closed > 0 ? `${formatCount(closed)} not open` : '',
 			...pools.map(pool => useText(pool, sum(pool.total), sum(pool.free))),
 		];
-		console.print(
-			tableLines([
-				['HOSTS', 'COUNT', 'STATUS', ...pools.map(pool => pool.name.toUpperCase())],
-				...rows.slice(0, ROWS_SHOWN),
-				totals,
-			]),
-		);
+		const headings = ['HOSTS', 'COUNT', 'STATUS', ...pools.map(pool => pool.name.toUpperCase())];
+		console.print(tableLines([headings, ...rows.slice(0, ROWS_SHOWN), totals]));
 		if (rows.length > ROWS_SHOWN) console.print(`${plural(rows.length - ROWS_SHOWN, 'row')} left out`);
 		for (const pool of declaredPools)
 			if (pool.shared) console.print(`shared ${pool.name} ${useText(pool, pool.total[0], pool.free[0])}`);
@@ -67,8 +61,7 @@ export const infoQueues: Command = {
 	usage: '',
 	summary: 'Each queue with its pending and running jobs',
 	group: 'Look',
-	run({engine, console}, rest) {
-		nothing(rest);
+	run({engine, console}) {
 		const {site, jobs, waiting, runs} = engine.state;
 		const names = new Set([...site.queues.map(queue => queue.name), ...jobs.profiles.map(profile => profile.queue)]);
 		const counts = new Map([...names].map(name => [name, {pending: 0, running: 0, slots: 0}]));

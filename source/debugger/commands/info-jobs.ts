@@ -10,6 +10,7 @@ import {reportJob} from '../job-report.js';
 import {PendingRows} from '../pending-rows.js';
 
 const ROWS_SHOWN = 50;
+const headings = ['JOB', 'STATE', 'USER', 'QUEUE', 'TASKS', 'LIMIT', 'WAIT', 'REASON OR HOSTS'];
 
 export const infoJobs: Command = {
 	name: 'info jobs',
@@ -21,44 +22,25 @@ export const infoJobs: Command = {
 		const most = wholeNumber(rest, 'a number of rows', ROWS_SHOWN);
 		const {state, now} = engine;
 		const {jobs, runs, waiting, cluster} = state;
-		const {reasons} = timeline.narrate();
+		const {reasons} = timeline.logAndReasons();
 		const pending = new PendingRows(state, reasons);
 		const cells = (job: number, id: string, jobState: string, tasks: string, until: number, last: string) => {
 			const {user, queue} = profileOf(jobs, job);
-			return [
-				id,
-				jobState,
-				user,
-				queue,
-				tasks,
-				formatDuration(jobs.limit[job]),
-				formatDuration(until - jobs.submit[job]),
-				last,
-			];
+			const durations = [jobs.limit[job], until - jobs.submit[job]].map(seconds => formatDuration(seconds));
+			return [id, jobState, user, queue, tasks, ...durations, last];
 		};
-		const rows = [
-			...Array.from(pending.firsts.subarray(0, most), (job, row) => {
-				const tasks = taskRange(jobs.minTasks[job], jobs.maxTasks[job]);
-				return cells(job, formatJobRanges(jobs, [pending.at(row)]), 'PEND', tasks, now, reasons.reasonOf(job) ?? '');
-			}),
-			...runs
-				.sort((a, b) => a.job - b.job)
-				.slice(0, most)
-				.map(({job, tasks, start, placement, suspension}) =>
-					cells(
-						job,
-						jobName(jobs, job),
-						suspension ? 'SUSPENDED' : 'RUN',
-						String(suspension?.run.tasks ?? tasks),
-						start,
-						briefly(formatPlacement(placement, cluster.resources.hosts)),
-					),
-				),
-		];
-		if (rows.length > 0)
-			console.print(
-				tableLines([['JOB', 'STATE', 'USER', 'QUEUE', 'TASKS', 'LIMIT', 'WAIT', 'REASON OR HOSTS'], ...rows]),
-			);
+		const pendingRows = Array.from(pending.firsts.subarray(0, most), (job, row) => {
+			const tasks = taskRange(jobs.minTasks[job], jobs.maxTasks[job]);
+			return cells(job, formatJobRanges(jobs, [pending.at(row)]), 'PEND', tasks, now, reasons.reasonOf(job) ?? '');
+		});
+		const shownRuns = runs.sort((a, b) => a.job - b.job).slice(0, most);
+		const runningRows = shownRuns.map(({job, tasks, start, placement, suspension}) => {
+			const hosts = briefly(formatPlacement(placement, cluster.resources.hosts));
+			const runState = suspension ? 'SUSPENDED' : 'RUN';
+			return cells(job, jobName(jobs, job), runState, String(suspension?.run.tasks ?? tasks), start, hosts);
+		});
+		const rows = [...pendingRows, ...runningRows];
+		if (rows.length > 0) console.print(tableLines([headings, ...rows]));
 		const toCome = state.firstAdded - state.nextJob;
 		const ended = jobs.count - toCome - waiting.size - runs.length;
 		const leftOut = pending.count + runs.length - rows.length;

@@ -8,14 +8,14 @@ import {jobName} from '../../model/job-ids.js';
 import {profileOf} from '../../model/jobs.js';
 import {sharesOf} from '../../model/placement.js';
 import type {Command} from '../command.js';
-import type {Timeline} from '../timeline.js';
+import type {Scene} from '../scene.js';
 import {workerText} from '../worker-text.js';
 
 const JOBS_SHOWN = 10;
 /** Past this many hosts, those that log the same are one line. */
 const HOSTS_APART = 8;
 
-function attemptLines({engine, outcomes}: Timeline, attempt: Attempt): string[] {
+function attemptLines({engine, outcomes}: Scene, attempt: Attempt): string[] {
 	const {state, now, workload} = engine;
 	const {job, placement} = attempt;
 	const hostCount = sharesOf(placement).size;

@@ -1,13 +1,12 @@
 import {jobFields, replayFields} from '../../analysis/conditions.js';
 import {tableLines} from '../../base/table.js';
-import {nothing} from '../arguments.js';
 import type {Command} from '../command.js';
 import {familyOf, firstWord, resolveLine} from '../command-line.js';
 import {diff} from './diff.js';
 import {infoHost, infoHosts, infoQueues} from './info-cluster.js';
 import {infoJob, infoJobs} from './info-jobs.js';
 import {infoLaunch} from './info-launch.js';
-import {infoIdle, infoLimits, infoReservations, infoShares} from './info-tables.js';
+import {tableCommands} from './info-tables.js';
 import {moveCommands} from './move.js';
 import {save} from './save.js';
 import {expect, print, source} from './script.js';
@@ -62,8 +61,7 @@ const quit: Command = {
 	usage: '',
 	summary: 'Leave',
 	group: 'Keep',
-	run(debug, rest) {
-		nothing(rest);
+	run(debug) {
 		debug.hasQuit = true;
 	},
 };
@@ -77,10 +75,7 @@ export const commands: readonly Command[] = [
 	infoHosts,
 	infoHost,
 	infoQueues,
-	infoIdle,
-	infoLimits,
-	infoShares,
-	infoReservations,
+	...tableCommands,
 	infoLaunch,
 	infoBreakpoints,
 	why,

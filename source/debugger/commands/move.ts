@@ -2,7 +2,7 @@ import {formatTime} from '../../base/clock.js';
 import {InputError} from '../../base/errors.js';
 import {parseDuration} from '../../base/units.js';
 import type {Work} from '../../base/work.js';
-import {nothing, shareOf, timeOf, wholeNumber} from '../arguments.js';
+import {shareOf, timeOf, wholeNumber} from '../arguments.js';
 import type {Command} from '../command.js';
 import {firstWord} from '../command-line.js';
 import type {Debugger} from '../debugger.js';
@@ -15,7 +15,7 @@ function sayPlace(debug: Debugger): void {
 function* gotoShare(debug: Debugger, text: string): Work {
 	const {round} = debug.engine;
 	yield* debug.gotoProgress(shareOf(debug, text));
-	// One round can be worth more than the jump.
+	// One round can end more jobs than the share asked for, and going back must still move.
 	if (text.startsWith('-') && round > 0 && debug.engine.round >= round) yield* debug.gotoRound(round - 1);
 }
 
@@ -27,11 +27,10 @@ export const moveCommands: Command[] = [
 		summary: 'Run the next round, or N rounds',
 		group: 'Move',
 		repeats: true,
-		run: (debug, rest) =>
-			debug.advance(
-				{position: {round: debug.engine.round + wholeNumber(rest, 'a number of rounds', 1), events: 0}},
-				'stepping',
-			),
+		run(debug, rest) {
+			const round = debug.engine.round + wholeNumber(rest, 'a number of rounds', 1);
+			return debug.advance({position: {round, events: 0}}, 'stepping');
+		},
 	},
 	{
 		name: 'next',
@@ -48,10 +47,7 @@ export const moveCommands: Command[] = [
 		usage: '',
 		summary: 'Run to the next stop, or to the end',
 		group: 'Move',
-		*run(debug, rest) {
-			nothing(rest);
-			yield* debug.advance({}, 'running');
-		},
+		run: debug => debug.advance({}, 'running'),
 	},
 	{
 		name: 'until',
@@ -62,16 +58,16 @@ export const moveCommands: Command[] = [
 		*run(debug, rest) {
 			const time = timeOf(debug, rest);
 			const {now, workload} = debug.engine;
-			if (time < now && time === parseDuration(rest)) {
-				const advice = `+${rest} counts from now, and goto can go back`;
-				throw new InputError(
-					`${rest} on the log's clock, ${formatTime(time, workload.calendar)}, has passed; ${advice}`,
-				);
-			}
-			if (time < now) throw new InputError(`${formatTime(time, workload.calendar)} has passed; goto can go back to it`);
+			const when = () => formatTime(time, workload.calendar);
+			const advice = `+${rest} counts from now, and goto can go back`;
+			if (time < now && time === parseDuration(rest))
+				throw new InputError(`${rest} on the log's clock, ${when()}, has passed; ${advice}`);
+			if (time < now) throw new InputError(`${when()} has passed; goto can go back to it`);
 			const {stops} = debug;
 			yield* debug.advance({time}, 'running');
-			if (!debug.engine.isComplete && stops === debug.stops) sayPlace(debug);
+			if (debug.engine.isComplete || stops !== debug.stops) return;
+			debug.timeline.ranTo = time;
+			sayPlace(debug);
 		},
 	},
 	{
@@ -95,10 +91,7 @@ export const moveCommands: Command[] = [
 		usage: '',
 		summary: 'Run backwards to the last stop, or to the beginning',
 		group: 'Move',
-		*run(debug, rest) {
-			nothing(rest);
-			yield* debug.reverse();
-		},
+		run: debug => debug.reverse(),
 	},
 	{
 		name: 'goto',
@@ -110,7 +103,11 @@ export const moveCommands: Command[] = [
 			const [word, number] = firstWord(rest);
 			if (word && 'round'.startsWith(word)) yield* debug.gotoRound(wholeNumber(number, 'a round'));
 			else if (rest.endsWith('%')) yield* gotoShare(debug, rest);
-			else yield* debug.gotoTime(timeOf(debug, rest));
+			else {
+				const time = timeOf(debug, rest);
+				yield* debug.gotoTime(time);
+				debug.timeline.ranTo = time;
+			}
 			if (debug.engine.isComplete) debug.console.print(`replay complete ${debug.place}`);
 			else sayPlace(debug);
 		},

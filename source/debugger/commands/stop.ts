@@ -1,7 +1,7 @@
 import {compileCondition} from '../../analysis/conditions.js';
 import {InputError} from '../../base/errors.js';
 import {tableLines} from '../../base/table.js';
-import {nothing, wholeNumber} from '../arguments.js';
+import {wholeNumber} from '../arguments.js';
 import type {Breakpoint} from '../breakpoints/breakpoints.js';
 import {breakKinds} from '../breakpoints/kinds.js';
 import type {Command} from '../command.js';
@@ -32,11 +32,8 @@ const switchCommand = (name: string, isEnabled: boolean, summary: string): Comma
 function compileBreak(debug: Debugger, line: string) {
 	const [, what, test] = /^(.*?)(?:(?:^|\s+)if\b\s*(.*))?$/s.exec(line) as RegExpExecArray;
 	const [word, argument] = firstWord(what || (test === undefined ? '' : 'round'));
-	const name = resolveWord(
-		word,
-		breakKinds.map(kind => kind.name),
-		'something to break on',
-	);
+	const kinds = breakKinds.map(kind => kind.name);
+	const name = resolveWord(word, kinds, 'something to break on');
 	const trigger = breakKinds.find(kind => kind.name === name)?.trigger(debug, argument);
 	const condition = test === undefined ? undefined : compileCondition(unquoted(test), debug.engine);
 	if (condition?.readsJob && name === 'round')
@@ -106,8 +103,7 @@ export const infoBreakpoints: Command = {
 	usage: '',
 	summary: 'The breakpoints and watches',
 	group: 'Look',
-	run({breakpoints, console}, rest) {
-		nothing(rest);
+	run({breakpoints, console}) {
 		const rows = breakpoints.all.map(({number, isEnabled, hits, text}) => [
 			String(number),
 			isEnabled ? 'enabled' : 'disabled',

@@ -40,9 +40,9 @@ export const trace: Command = {
 		if (turn) return console.print(turn.trace);
 		console.print(`job ${name} was not pending in round ${formatCount(round)}`);
 		const {attempt} = timeline.outcomes.statusOf(job);
-		if (attempt && !rest)
-			console.print(
-				timeline.turnOf(job, level as TraceLevel, timeline.roundThatStarted(job, attempt.start))?.trace ?? [],
-			);
+		if (!attempt || rest) return;
+		console.print(
+			timeline.turnOf(job, level as TraceLevel, timeline.roundThatStarted(job, attempt.start))?.trace ?? [],
+		);
 	},
 };

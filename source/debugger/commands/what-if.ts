@@ -1,12 +1,12 @@
 import {InputError} from '../../base/errors.js';
-import {Phase} from '../../engine/state.js';
+import {Phase} from '../../engine/eligibility.js';
 import {parseJobFields, splitAssignments, submission, withFields} from '../../formats/scenario/job-edits.js';
 import {changeSettings} from '../../formats/scenario/settings.js';
 import {addsHosts, requireHosts} from '../../formats/scenario/site.js';
 import type {JobRange} from '../../model/events.js';
 import {appendRow, countJobs, formatJobRanges} from '../../model/job-ids.js';
 import {HostStatus} from '../../scheduler/cluster/cluster.js';
-import {jobsOf, nothing} from '../arguments.js';
+import {jobsOf} from '../arguments.js';
 import type {Command} from '../command.js';
 import {firstWord} from '../command-line.js';
 import type {Debugger} from '../debugger.js';
@@ -15,17 +15,16 @@ import {statusName} from '../host-report.js';
 /** What can still change about a job that has started. */
 const keysOfARunningJob = ['limit', 'runtime', 'exit', 'user', 'account', 'priority', 'command'];
 
+/** Why a change cannot be made to a job, if it cannot. */
+type Objection = (job: number, phase: Phase, debug: Debugger) => string | false;
+
 /** Those of the jobs that `objection` has nothing against. It warns about the rest. */
-function accepted(
-	debug: Debugger,
-	ranges: readonly JobRange[],
-	objection: (job: number, phase: Phase) => string | false,
-): JobRange[] {
+function accepted(debug: Debugger, ranges: readonly JobRange[], objection: Objection): JobRange[] {
 	const {jobs, phases} = debug.engine.state;
 	const rows = new Map<string | false, [number, number][]>();
 	for (const [from, to] of ranges) {
 		for (let job = from; job < to; job++) {
-			const why = phases[job] === Phase.Ended ? 'has ended' : objection(job, phases[job]);
+			const why = phases[job] === Phase.Ended ? 'has ended' : objection(job, phases[job], debug);
 			if (!rows.has(why)) rows.set(why, []);
 			appendRow(rows.get(why) as [number, number][], job);
 		}
@@ -39,8 +38,6 @@ function accepted(
 	return rows.get(false) ?? [];
 }
 
-type Objection = (debug: Debugger, job: number, phase: Phase) => string | false;
-
 const jobCommand = (
 	name: string,
 	type: 'JOB_KILL' | 'JOB_HOLD' | 'JOB_RELEASE',
@@ -52,7 +49,7 @@ const jobCommand = (
 	summary,
 	group: 'What if',
 	*run(debug, rest) {
-		const jobs = accepted(debug, jobsOf(debug, rest), (job, phase) => objection(debug, job, phase));
+		const jobs = accepted(debug, jobsOf(debug, rest), objection);
 		if (jobs.length > 0) yield* debug.intervene({type, jobs});
 	},
 });
@@ -102,26 +99,25 @@ export const whatIfCommands: Command[] = [
 			const {jobs: table, site} = debug.engine.state;
 			const named = jobsOf(debug, spelling);
 			const fields = parseJobFields(rest);
+			// Refuses a bad value even if every job is then declined.
 			withFields(table, site, [], fields);
 			const fixed = Object.keys(fields).find(key => !keysOfARunningJob.includes(key));
-			const jobs = accepted(
-				debug,
-				named,
-				(_, phase) => phase === Phase.Running && !!fixed && `has started, and keeps its ${fixed}`,
-			);
+			const hasStarted: Objection = (_, phase) =>
+				phase === Phase.Running && !!fixed && `has started, and keeps its ${fixed}`;
+			const jobs = accepted(debug, named, hasStarted);
 			if (jobs.length > 0)
 				yield* debug.intervene({type: 'JOB_UPDATE', jobs, table: withFields(table, site, jobs, fields)});
 		},
 	},
 	jobCommand('kill', 'JOB_KILL', 'Cancel jobs', () => false),
-	jobCommand('hold', 'JOB_HOLD', 'Keep pending jobs from starting', ({engine}, job, phase) =>
+	jobCommand('hold', 'JOB_HOLD', 'Keep pending jobs from starting', (job, phase, {engine}) =>
 		phase === Phase.Running ? 'has started' : engine.state.eligibility.held.has(job) && 'is already held',
 	),
 	jobCommand(
 		'release',
 		'JOB_RELEASE',
 		'Lift a hold',
-		({engine}, job) => !engine.state.eligibility.held.has(job) && 'is not held',
+		(job, _, {engine}) => !engine.state.eligibility.held.has(job) && 'is not held',
 	),
 	hostCommand('close', 'HOST_CLOSE', HostStatus.Closed, 'Let hosts finish their jobs and take no more'),
 	hostCommand('open', 'HOST_OPEN', HostStatus.Open, 'Bring closed or failed hosts back'),
@@ -150,8 +146,7 @@ export const whatIfCommands: Command[] = [
 		usage: '',
 		summary: 'Drop the branch, and go back to where it began',
 		group: 'What if',
-		run(debug, rest) {
-			nothing(rest);
+		run(debug) {
 			if (!debug.original) return debug.console.warn('there is no branch to drop');
 			debug.dropBranch();
 			debug.console.print(`branch dropped; ${debug.place}`);

@@ -7,7 +7,7 @@ import {divideIdle} from '../../explain/idle.js';
 import {lastRoundPlan} from '../../explain/reservations.js';
 import {jobAndUser, quantity} from '../../explain/wording.js';
 import type {Pool} from '../../scheduler/cluster/pool.js';
-import type {Timeline} from '../timeline.js';
+import type {Scene} from '../scene.js';
 
 const JOBS_NAMED = 3;
 
@@ -18,11 +18,11 @@ function poolNamed(pools: readonly Pool[], name: string): Pool {
 	throw new InputError(`no resource ${quoted(name)}${didYouMean(name, names) || `; there are ${names.join(', ')}`}`);
 }
 
-export function idleLines(timeline: Timeline, resource = 'slots'): string[] {
-	const {state} = timeline.engine;
+export function idleLines(scene: Scene, resource = 'slots'): string[] {
+	const {state} = scene.engine;
 	const {hosts, declaredPools} = state.cluster.resources;
 	const pool = poolNamed(declaredPools, resource);
-	const shares = divideIdle(timeline.engine, lastRoundPlan(timeline), pool).filter(({amount}) => amount > 0);
+	const shares = divideIdle(scene.engine, lastRoundPlan(scene), pool).filter(({amount}) => amount > 0);
 	const free = shares.reduce((sum, {amount}) => sum + amount, 0);
 	const total = pool.total.reduce((sum, amount) => sum + amount, 0);
 	const rows = shares.map(({cause, meaning, amount, hosts: where, jobs}) => {

@@ -4,7 +4,7 @@ import {capQuantity} from '../../explain/cap-text.js';
 import {capsInForce} from '../../explain/limit-use.js';
 import {accumulates, type Cap, capsOf, isPerHost} from '../../model/caps.js';
 import type {Hosts} from '../../model/hosts.js';
-import type {Timeline} from '../timeline.js';
+import type {Scene} from '../scene.js';
 
 /** Under a cap on each host, hosts with the same use are one holder, the fullest first. */
 function usesOf(cap: Cap, hosts: Hosts): [holder: string, used: string][] {
@@ -17,7 +17,7 @@ function usesOf(cap: Cap, hosts: Hosts): [holder: string, used: string][] {
 }
 
 /** Within a limit, the holders that stop the most jobs come first. */
-export function limitLines({engine}: Timeline): string[] {
+export function limitLines({engine}: Scene): string[] {
 	const {site, cluster} = engine.state;
 	if (!site.limits?.length) return ['no limits'];
 	const caps = [...capsInForce(engine)].sort(

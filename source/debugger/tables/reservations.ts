@@ -7,7 +7,7 @@ import {briefly} from '../../explain/wording.js';
 import {jobName} from '../../model/job-ids.js';
 import {profileOf} from '../../model/jobs.js';
 import {formatPlacement} from '../../model/placement-text.js';
-import type {Timeline} from '../timeline.js';
+import type {Scene} from '../scene.js';
 
 const ROWS_SHOWN = 60;
 
@@ -19,10 +19,10 @@ function bounded(headings: string[], rows: string[][], isCut = false): string[] 
 	];
 }
 
-export function reservationLines(timeline: Timeline): string[] {
-	const {state, now, workload} = timeline.engine;
+export function reservationLines(scene: Scene): string[] {
+	const {state, now, workload} = scene.engine;
 	const {jobs, cluster, scheduler, site} = state;
-	const {reservations, isCut} = lastRoundPlan(timeline);
+	const {reservations, isCut} = lastRoundPlan(scene);
 	const clock = (time: number) => (time === Infinity ? 'no limit' : formatTimeNear(time, now, workload.calendar));
 	const reserved = reservations.map(({job, from, until, tasks, placement}) => [
 		jobName(jobs, job),

@@ -3,7 +3,7 @@ import {tableLines} from '../../base/table.js';
 import {formatCount, formatDuration, formatShare} from '../../base/units.js';
 import {formatScore} from '../../explain/priority.js';
 import type {ShareNode} from '../../scheduler/rules/order/share-tree.js';
-import type {Timeline} from '../timeline.js';
+import type {Scene} from '../scene.js';
 
 /** The rows of all that is below an account, highest level first. */
 function rowsBelow(account: ShareNode, indent?: string): string[][] {
@@ -24,7 +24,7 @@ function rowsBelow(account: ShareNode, indent?: string): string[][] {
 	});
 }
 
-export function shareLines({engine}: Timeline): string[] {
+export function shareLines({engine}: Scene): string[] {
 	const {shares, recomputedAt} = engine.state.scheduler.queue.order;
 	if (!shares) return ['no shares: the site has neither accounts nor priority'];
 	const {fairshare, halfLife} = shares.settings;

@@ -7,7 +7,7 @@ import {jobName} from '../../model/job-ids.js';
 import {forEachHost, tasksOn} from '../../model/placement.js';
 import {hasBit} from '../../scheduler/cluster/bitset.js';
 import {smallestShare} from '../../scheduler/place/task-counts.js';
-import type {Timeline} from '../timeline.js';
+import type {Scene} from '../scene.js';
 import {HostState} from './host-state.js';
 
 export interface ResourceTotal {
@@ -54,16 +54,16 @@ export interface HostsView {
 
 const MOST_NAMED = 1000;
 
-function statesOf(timeline: Timeline): Uint8Array {
-	const {cluster} = timeline.engine.state;
+function statesOf(scene: Scene): Uint8Array {
+	const {cluster} = scene.engine.state;
 	const {resources} = cluster;
 	const {slots} = resources;
 	const counted = resources.declaredPools.filter(pool => !pool.shared && !isSized(pool.name));
 	const others = counted.filter(pool => pool !== slots);
 	// The plan costs a rehearsal, and only what is free can be held.
-	const plan = counted.some(({free}) => free.some(amount => amount > 0)) ? lastRoundPlan(timeline) : undefined;
+	const plan = counted.some(({free}) => free.some(amount => amount > 0)) ? lastRoundPlan(scene) : undefined;
 	const held = plan?.reservations.length ? counted.map(pool => heldAmounts(plan, cluster, pool)) : [];
-	const isInWindow = inWindowAt(timeline.engine.state, timeline.engine.now);
+	const isInWindow = inWindowAt(scene.engine.state, scene.engine.now);
 	return cluster.status.map((status, host) => {
 		if (status) return HostState.Closed;
 		if (isInWindow(host)) return HostState.InWindow;
@@ -73,7 +73,7 @@ function statesOf(timeline: Timeline): Uint8Array {
 	});
 }
 
-function marksOf({engine: {state}, outcomes}: Timeline, job: number): HostMarks {
+function marksOf({engine: {state}, outcomes}: Scene, job: number): HostMarks {
 	const {scheduler, cluster, jobs} = state;
 	const {hosts, everyHost} = cluster.resources;
 	const marked = new Uint8Array(hosts.count);
@@ -100,7 +100,7 @@ function marksOf({engine: {state}, outcomes}: Timeline, job: number): HostMarks 
 	return {lead: `job ${jobName(jobs, job)} ${verb}`, where, hosts: isAll || list.length === 0 ? undefined : marked};
 }
 
-function cursorAt({engine: {state}}: Timeline, host: number): HostsView['cursor'] {
+function cursorAt({engine: {state}}: Scene, host: number): HostsView['cursor'] {
 	const {hosts, declaredPools} = state.cluster.resources;
 	const amounts = declaredPools
 		.filter(pool => !pool.shared && pool.total[host] > 0)
@@ -113,8 +113,8 @@ function cursorAt({engine: {state}}: Timeline, host: number): HostsView['cursor'
 }
 
 /** Marks the hosts of `job`, and puts the cursor on `host`. */
-export function hostsView(timeline: Timeline, {job, host}: {job?: number; host?: number} = {}): HostsView {
-	const {cluster, runningCount, jobs, scheduler} = timeline.engine.state;
+export function hostsView(scene: Scene, {job, host}: {job?: number; host?: number} = {}): HostsView {
+	const {cluster, runningCount, jobs, scheduler} = scene.engine.state;
 	const {hosts, slots, declaredPools} = cluster.resources;
 	const capacity = new Int32Array(slots.total);
 	const {free} = slots;
@@ -131,12 +131,12 @@ export function hostsView(timeline: Timeline, {job, host}: {job?: number; host?:
 		})),
 		slots: capacity,
 		used: capacity.map((total, index) => total - free[index]),
-		states: statesOf(timeline),
+		states: statesOf(scene),
 		names: hosts.count <= MOST_NAMED ? hosts.names : [],
-		marks: job !== undefined && job >= 0 && job < jobs.count ? marksOf(timeline, job) : undefined,
-		cursor: host !== undefined && host >= 0 && host < hosts.count ? cursorAt(timeline, host) : undefined,
+		marks: job !== undefined && job >= 0 && job < jobs.count ? marksOf(scene, job) : undefined,
+		cursor: host !== undefined && host >= 0 && host < hosts.count ? cursorAt(scene, host) : undefined,
 		running: runningCount - scheduler.suspended.length,
 		suspended: scheduler.suspended.length,
-		...timeline.series.read(),
+		...scene.usage.read(),
 	};
 }

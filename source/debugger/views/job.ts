@@ -14,9 +14,9 @@ import {
 import {taskCounts} from '../../explain/wording.js';
 import type {Diagnosis} from '../../model/diagnosis.js';
 import {reportJob} from '../job-report.js';
-import type {Timeline} from '../timeline.js';
-import type {Answer} from './inquiries.js';
+import type {Scene} from '../scene.js';
 import type {JobView, WaitView} from './types.js';
+import type {Answer} from './wait-explainer.js';
 
 /** As many as the widest screen has columns. */
 const BAR_CELLS = 250;
@@ -56,11 +56,9 @@ function waitView({wait, suggestions}: Answer, now: number, pends: boolean): Wai
 	};
 }
 
-export function jobView(timeline: Timeline, job: number, answer: Answer | 'working' | 'when paused'): JobView {
-	const {state = 'not submitted yet', diagnosis, ...report} = reportJob(timeline, job, taskCounts);
+export function jobView(scene: Scene, job: number, answer: Answer | 'working' | 'when paused'): JobView {
+	const {state = 'not submitted yet', diagnosis, ...report} = reportJob(scene, job, taskCounts);
 	const view = {...report, state, reason: diagnosis?.reason.main, hosts: hostTexts(diagnosis)};
 	if (typeof answer === 'string') return {...view, wait: answer};
-	return answer.wait.stretches.length === 0
-		? view
-		: {...view, wait: waitView(answer, timeline.engine.now, !!diagnosis)};
+	return answer.wait.stretches.length === 0 ? view : {...view, wait: waitView(answer, scene.engine.now, !!diagnosis)};
 }

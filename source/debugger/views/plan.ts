@@ -2,7 +2,7 @@ import {DAY, HOUR, MINUTE, plural} from '../../base/units.js';
 import {lastRoundPlan} from '../../explain/reservations.js';
 import {windowPurpose, windowsAhead} from '../../explain/windows.js';
 import {jobAndUser} from '../../explain/wording.js';
-import type {Timeline} from '../timeline.js';
+import type {Scene} from '../scene.js';
 
 /** A job, or several thin ones, as slots over time. Times are seconds from now. */
 export interface PlanBlock {
@@ -72,10 +72,10 @@ function spanOf(running: readonly PlanBlock[], reserved: readonly PlanBlock[]): 
 }
 
 /** Running jobs and reservations against time, with `job` picked out. */
-export function planView(timeline: Timeline, {job: selected = -1}: {job?: number} = {}): PlanView {
-	const {state, now} = timeline.engine;
+export function planView(scene: Scene, {job: selected = -1}: {job?: number} = {}): PlanView {
+	const {state, now} = scene.engine;
 	const {cluster, jobs, runs, scheduler} = state;
-	const {reservations, isCut} = lastRoundPlan(timeline);
+	const {reservations, isCut} = lastRoundPlan(scene);
 	const block = (job: number, slots: number, from: number, until: number): PlanBlock => ({
 		label: jobAndUser(jobs, job),
 		slots,

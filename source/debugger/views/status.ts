@@ -1,4 +1,5 @@
 import {formatTime} from '../../base/clock.js';
+import {followsRecord} from '../../model/site.js';
 import type {Debugger} from '../debugger.js';
 import type {StatusView} from './types.js';
 
@@ -11,7 +12,7 @@ export function statusView({engine, timeline, original}: Debugger): StatusView {
 		round,
 		progress: timeline.progress,
 		complete: isComplete,
-		isRecord: state.site.policy === 'recorded',
+		isRecord: followsRecord(state.site),
 		changes: original ? (workload.interventions?.length ?? 0) : 0,
 		events,
 	};

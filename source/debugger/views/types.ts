@@ -1,5 +1,6 @@
 // What a screen shows of a replay: plain data that is cheap to clone, with only the rows in view.
 
+import type {LogLine} from '../log-text.js';
 import type {HostsView} from './hosts.js';
 
 export interface StatusView {
@@ -22,7 +23,7 @@ export interface StatusView {
 export type ListName = 'hosts' | 'pending' | 'rounds';
 
 /** How many rows of each list are in view. */
-export interface Showing {
+export interface Viewport {
 	readonly pending: number;
 	readonly rounds: number;
 	readonly hostCursor?: boolean;
@@ -34,8 +35,8 @@ export type Grouping = 'reason' | 'user' | 'queue' | 'request';
 
 export type JobColumn = 'job' | 'name' | 'user' | 'queue' | 'tasks' | 'limit' | 'waited' | 'reason';
 export type GroupColumn = 'group' | 'jobs' | 'slots' | 'oldest';
-/** The `reason` of a job that does not pend is its state. `slurm` is Slurm's own reason, when attached. */
-export type JobRow = Readonly<Record<JobColumn | 'slurm', string>>;
+/** `status` is a job's main reason or else its state, and `reason` that with a detail. `slurm` is Slurm's own reason. */
+export type JobRow = Readonly<Record<JobColumn | 'status' | 'slurm', string>>;
 export type GroupRow = Readonly<Record<GroupColumn | 'mostly', string>>;
 
 export interface Sort<Column> {
@@ -62,8 +63,8 @@ export interface PendingView {
 	readonly filter?: string;
 	/** Whether the list is still being worked out. */
 	readonly isWorking?: boolean;
-	/** The line above the table. */
-	readonly headline: string;
+	/** The line above the table, which may begin with a reason. */
+	readonly headline: readonly [reason: string, rest: string];
 	/** The place of the first row in the whole list. */
 	readonly first: number;
 	readonly total: number;
@@ -74,11 +75,11 @@ export interface PendingView {
 }
 
 export interface RoundRow {
-	/** A round or a run of them; empty beneath a line that has given it. */
+	/** `18139` or `18140–18204`. Empty in the detail beneath a round's own line. */
 	readonly rounds: string;
 	/** The first of them. */
 	readonly round: number;
-	readonly text: string;
+	readonly line: LogLine;
 	/** How many identical rounds the row stands for. */
 	readonly repeats: number;
 }
@@ -86,7 +87,7 @@ export interface RoundRow {
 export interface RoundsView {
 	readonly rows: readonly RoundRow[];
 	/** Where it stands, once it has been scrolled and no longer follows the replay. */
-	readonly held?: {readonly first: number; readonly total: number; readonly selected: number};
+	readonly scrolled?: {readonly first: number; readonly total: number; readonly selected: number};
 	/** Rows of the last round's detail that do not fit. */
 	readonly below: number;
 }

@@ -3,29 +3,30 @@ import {longestStretch} from '../../explain/why/wait.js';
 import {comparePositions, type Position} from '../../model/events.js';
 import type {Debugger} from '../debugger.js';
 import {reportHost} from '../host-report.js';
-import {paced} from '../paced.js';
+import {inSlices} from '../in-slices.js';
+import type {Scene} from '../scene.js';
 import type {Timeline} from '../timeline.js';
 import {clamp} from './clamp.js';
 import {hostsView} from './hosts.js';
-import {type Answer, Inquiries, type Step} from './inquiries.js';
 import {jobView} from './job.js';
 import {JobList} from './list/job-list.js';
 import {RoundsList} from './rounds.js';
 import {statusView} from './status.js';
-import {tryOnABranch} from './trial.js';
-import type {ListName, Showing, Views} from './types.js';
+import {tryOnABranch} from './try-suggestion.js';
+import type {ListName, Viewport, Views} from './types.js';
+import {type Answer, type Progress, WaitExplainer} from './wait-explainer.js';
 
-/** While the replay runs, a new look at it takes about this share of the time at most. */
-export const LOOKING_SHARE = 1 / 8;
+/** While the replay runs, making views of it takes about this share of the time at most. */
+export const VIEWING_SHARE = 1 / 8;
 
-/** What is on the screen while the replay runs. Keys act on it, so that they need not wait for a new look. */
-interface Still extends Position {
-	readonly of: Timeline;
+/** What is on the screen while the replay runs. Keys act on it, so that they need not wait for a newer scene. */
+interface Frozen extends Position {
 	readonly timeline: Timeline;
-	/** When the next step towards a newer one is due. */
+	readonly scene: Scene;
+	/** When the next step towards a newer scene is due. */
 	expires: number;
-	renewal?: Work<Timeline>;
-	/** The milliseconds that those steps have taken. */
+	/** The work of making that scene, and the milliseconds that it has taken so far. */
+	renewal?: Work<Scene>;
 	spent: number;
 }
 
@@ -33,37 +34,37 @@ interface Still extends Position {
 export class Viewer {
 	readonly list: JobList;
 	private readonly rounds = new RoundsList();
-	private readonly inquiriesOf = new WeakMap<Timeline, Inquiries>();
-	private showing: Showing = {pending: 1, rounds: 1};
+	private readonly explainers = new WeakMap<Timeline, WaitExplainer>();
+	private viewport: Viewport = {pending: 1, rounds: 1};
 	private host = 0;
 	private selectionsSeen = 0;
-	private isStopped = true;
-	private still?: Still;
+	private isPaused = true;
+	private frozen?: Frozen;
 	private fillingLog?: Work;
 
 	constructor(private readonly debug: Debugger) {
 		this.list = new JobList(() => this.shown);
 	}
 
-	show(showing: Showing): void {
-		this.showing = showing;
+	show(viewport: Viewport): void {
+		this.viewport = viewport;
 		this.fillingLog = undefined;
-		this.list.resize(showing.pending);
+		this.list.resize(viewport.pending);
 	}
 
 	/** Call it whenever the debugger has done anything, and say whether it will go on running. */
-	outdate(isRunning = false): void {
+	invalidate(isRunning = false): void {
 		const {selections, selectedJob, engine} = this.debug;
-		const {still} = this;
-		const isOvertaken =
-			still && (still.of !== this.debug.timeline || comparePositions(still, still.timeline.engine) !== 0);
+		const {frozen} = this;
+		const isStale =
+			frozen && (frozen.timeline !== this.debug.timeline || comparePositions(frozen, frozen.scene.engine) !== 0);
 		this.fillingLog = undefined;
-		if (!isRunning || isOvertaken) this.still = undefined;
-		if (!this.still) this.list.outdate();
+		if (!isRunning || isStale) this.frozen = undefined;
+		if (!this.frozen) this.list.invalidate();
 		if (selections !== this.selectionsSeen) this.list.select(selectedJob < 0 ? undefined : selectedJob);
 		else if ((this.list.job ?? -1) >= engine.state.jobs.count) this.list.select(undefined);
 		this.selectionsSeen = selections;
-		this.list.setLongest(this.inquiries.longest);
+		this.list.setLongest(this.explainer.longest);
 	}
 
 	followLog(): void {
@@ -74,14 +75,14 @@ export class Viewer {
 		const {engine} = this.debug;
 		if (list === 'pending') this.list.move(by);
 		else if (list === 'hosts') this.host = clamp(this.host + by, engine.state.cluster.resources.hosts.count - 1);
-		else this.rounds.move(this.shown, by, this.showing.rounds, this.isStopped);
+		else this.rounds.move(this.shown, by, this.viewport.rounds, this.isPaused);
 		if (list === 'pending') this.shareSelection();
 	}
 
 	/** Selects a host, or a row among those in view. */
 	pick(list: ListName, place: number): void {
 		if (list === 'hosts') this.host = place;
-		else if (list === 'rounds') this.rounds.pick(this.shown, place, this.showing.rounds, this.isStopped);
+		else if (list === 'rounds') this.rounds.pick(this.shown, place, this.viewport.rounds, this.isPaused);
 		else this.list.pick(place);
 		this.shareSelection();
 	}
@@ -106,7 +107,7 @@ export class Viewer {
 		else yield* this.debug.gotoRound(round);
 	}
 
-	/** The selection stays with its job. */
+	/** Goes to a time, and keeps the same job selected. */
 	visitTime(time: number): Work {
 		this.list.select(this.list.job);
 		return this.debug.gotoTime(time);
@@ -117,105 +118,105 @@ export class Viewer {
 		if (stretch) yield* this.visitTime(stretch.from);
 	}
 
-	/** Returns what came of it. */
+	/** Returns a sentence on how the job's wait changed. */
 	*trySuggestion(place: number): Work<string> {
 		const answer = yield* this.awaitAnswer(true);
 		const suggestion = answer?.suggestions?.[place];
 		if (!answer) return 'Select a job first; w lists the longest waits.';
 		return suggestion
-			? yield* paced(tryOnABranch(this.debug, answer.wait, suggestion))
+			? yield* inSlices(tryOnABranch(this.debug, answer.wait, suggestion))
 			: 'No change would start it sooner.';
 	}
 
-	/** Works for a few milliseconds on what the panes still lack. While the replay runs, that is only a scrolled log. */
-	inquire(isRunning = false): Step {
+	/** Works for a few milliseconds on what the panes lack. While the replay runs, that is only a scrolled log. */
+	workInBackground(isRunning = false): Progress {
 		const {timeline} = this.debug;
-		const {rounds} = this.showing;
-		const step = this.rounds.readBack(rounds);
+		const {rounds} = this.viewport;
+		const step = this.rounds.loadOlder(rounds);
 		if (step !== 'idle' || isRunning) return step;
-		if (!this.fillingLog && timeline.glance(rounds).isShortOf(rounds))
-			this.fillingLog = paced(timeline.narrateFully(rounds));
-		if (!this.fillingLog) return this.inquireAboutJobs();
+		if (!this.fillingLog && timeline.quickLog(rounds).isShortOf(rounds))
+			this.fillingLog = inSlices(timeline.fillLog(rounds));
+		if (!this.fillingLog) return this.explainWaits();
 		if (!this.fillingLog.next().done) return 'more';
 		this.fillingLog = undefined;
 		return 'news';
 	}
 
-	/** A stopped replay shows its last round in detail. */
-	look(mode: 'paused' | 'playing' | 'busy'): Views {
-		const {debug, showing} = this;
+	/** The data of every pane. A paused replay shows its last round in detail. */
+	views(mode: 'paused' | 'playing' | 'busy'): Views {
+		const {debug, viewport} = this;
 		const began = performance.now();
-		this.isStopped = mode === 'paused';
-		if (this.still && this.isStopped) this.outdate();
-		const spent = !this.isStopped && began >= (this.still?.expires ?? 0) ? this.renew(mode === 'busy') : undefined;
-		const timeline = this.shown;
-		const rounds = this.rounds.view(timeline, showing.rounds, this.isStopped);
+		this.isPaused = mode === 'paused';
+		if (this.frozen && this.isPaused) this.invalidate();
+		const spent = !this.isPaused && began >= (this.frozen?.expires ?? 0) ? this.renew(mode === 'busy') : undefined;
+		const scene = this.shown;
+		const rounds = this.rounds.view(scene, viewport.rounds, this.isPaused);
 		const pending = this.list.view();
 		const {job} = this.list;
 		const lacking = mode === 'playing' ? 'when paused' : 'working';
 		this.shareSelection();
 		const views = {
 			status: statusView(debug),
-			hosts: hostsView(timeline, {job, host: showing.hostCursor ? this.host : undefined}),
+			hosts: hostsView(scene, {job, host: viewport.hostCursor ? this.host : undefined}),
 			pending,
 			rounds,
-			job: job === undefined ? undefined : jobView(timeline, job, this.inquiries.answerFor(job) ?? lacking),
+			job: job === undefined ? undefined : jobView(scene, job, this.explainer.answerFor(job) ?? lacking),
 		};
-		if (this.still && spent !== undefined)
-			this.still.expires = began + (spent + performance.now() - began) / LOOKING_SHARE;
+		if (this.frozen && spent !== undefined)
+			this.frozen.expires = began + (spent + performance.now() - began) / VIEWING_SHARE;
 		return views;
 	}
 
 	/**
-	 * Takes one step towards a new still, so that a key never waits for all of them. After the last it returns the
-	 * milliseconds that the others took.
+	 * Takes one step towards a newer frozen scene, so that a key never waits for the whole of that work. Once the scene
+	 * is ready, it returns the milliseconds that the earlier steps took.
 	 */
 	private renew(isAtFullSpeed: boolean): number | undefined {
-		const {still, debug} = this;
+		const {frozen, debug} = this;
 		const began = performance.now();
-		const renewal = still?.renewal ?? debug.timeline.still(this.showing.rounds, isAtFullSpeed);
-		const timeline = still ? renewal.next().value : finish(renewal);
-		if (timeline) {
-			const {round, events} = timeline.engine;
-			this.still = {round, events, of: debug.timeline, timeline, expires: 0, spent: 0};
-			this.list.outdate();
-			return still?.spent ?? 0;
+		const renewal = frozen?.renewal ?? debug.timeline.freeze(this.viewport.rounds, isAtFullSpeed);
+		const scene = frozen ? renewal.next().value : finish(renewal);
+		if (scene) {
+			const {round, events} = scene.engine;
+			this.frozen = {round, events, timeline: debug.timeline, scene, expires: 0, spent: 0};
+			this.list.invalidate();
+			return frozen?.spent ?? 0;
 		}
 		const took = performance.now() - began;
-		if (still) Object.assign(still, {renewal, expires: began + 2 * took, spent: still.spent + took});
+		if (frozen) Object.assign(frozen, {renewal, expires: began + 2 * took, spent: frozen.spent + took});
 		return undefined;
 	}
 
-	private inquireAboutJobs(): Step {
-		const {list, inquiries} = this;
-		const step = inquiries.step(list.scope === 'longest' && !inquiries.longest ? 'longest' : list.job);
-		list.setLongest(inquiries.longest);
+	private explainWaits(): Progress {
+		const {list, explainer} = this;
+		const step = explainer.step(list.scope === 'longest' && !explainer.longest ? 'longest' : list.job);
+		list.setLongest(explainer.longest);
 		if (step === 'news') list.locate();
 		return step;
 	}
 
-	/** What the panes are of. */
-	get shown(): Timeline {
-		return this.still?.timeline ?? this.debug.timeline;
+	/** What the panes show. */
+	get shown(): Scene {
+		return this.frozen?.scene ?? this.debug.timeline;
 	}
 
 	private shareSelection(): void {
 		this.debug.selectedJob = this.list.job ?? -1;
 	}
 
-	/** For a key that comes before the answer does. */
+	/** Finishes explaining the selected job's wait, for a key that needs it before the background work has got there. */
 	private *awaitAnswer(withSuggestions: boolean): Work<Answer | undefined> {
-		const answer = () => this.inquiries.answerFor(this.list.job ?? -1);
-		const isListed = () => this.list.scope !== 'longest' || this.inquiries.longest;
+		const answer = () => this.explainer.answerFor(this.list.job ?? -1);
+		const isListed = () => this.list.scope !== 'longest' || this.explainer.longest;
 		this.list.locate();
-		while ((withSuggestions || !isListed() || !answer()) && this.inquireAboutJobs() !== 'idle') yield;
+		while ((withSuggestions || !isListed() || !answer()) && this.explainWaits() !== 'idle') yield;
 		return answer();
 	}
 
-	private get inquiries(): Inquiries {
+	private get explainer(): WaitExplainer {
 		const {timeline} = this.debug;
-		const inquiries = this.inquiriesOf.get(timeline) ?? new Inquiries(timeline);
-		this.inquiriesOf.set(timeline, inquiries);
-		return inquiries;
+		const explainer = this.explainers.get(timeline) ?? new WaitExplainer(timeline);
+		this.explainers.set(timeline, explainer);
+		return explainer;
 	}
 }

@@ -11,20 +11,20 @@ function open(line) {
 	viewer.show({pending: 3, rounds: 6});
 	const run = command => {
 		finish(debug.execute(command));
-		viewer.outdate();
-		return structuredClone(viewer.look('playing'));
+		viewer.invalidate();
+		return structuredClone(viewer.views('playing'));
 	};
 	run(line);
 	// A queue longer than the pane comes grouped.
 	while (viewer.list.view().table.by) viewer.list.arrange('group');
-	return {viewer, run, views: structuredClone(viewer.look('playing'))};
+	return {viewer, run, views: structuredClone(viewer.views('playing'))};
 }
 
 test('only the rows in view are sent, and they follow the selection', () => {
 	const {viewer, views} = open('until 3h');
 	expect(views.pending).toMatchObject({first: 0, selected: 0, table: {rows: {length: 3}}});
 	viewer.move('pending', Infinity);
-	const {pending, job} = viewer.look('playing');
+	const {pending, job} = viewer.views('playing');
 	expect(pending).toMatchObject({first: pending.total - 3, selected: pending.total - 1});
 	expect(job.id.split('[')[0]).toBe(pending.table.rows[2].job.split('[')[0]);
 });
@@ -32,7 +32,7 @@ test('only the rows in view are sent, and they follow the selection', () => {
 test('a selection that was moved stays with its job, to its end and back', () => {
 	const {viewer, run} = open('until 3h');
 	viewer.move('pending', 2);
-	const {id} = viewer.look('playing').job;
+	const {id} = viewer.views('playing').job;
 	expect(run('continue')).toMatchObject({job: {id, state: expect.not.stringMatching('PEND')}, pending: {selected: -1}});
 	expect(run('goto 3h')).toMatchObject({job: {id, state: 'PEND'}, pending: {selected: 2}});
 });
@@ -41,31 +41,31 @@ test('a scrolled log stands still until it is sent to the end', () => {
 	const {viewer, run, views} = open('until 3h');
 	// The selection climbs the six rows in view before the log moves.
 	viewer.move('rounds', -7);
-	const {rounds} = viewer.look('playing');
+	const {rounds} = viewer.views('playing');
 	expect(rounds.rows.slice(2)).toEqual(views.rounds.rows.slice(0, 4));
 	expect(run('until 4h').rounds).toEqual(rounds);
 	viewer.move('rounds', Infinity);
-	expect(viewer.look('playing').rounds).toEqual(open('until 4h').views.rounds);
+	expect(viewer.views('playing').rounds).toEqual(open('until 4h').views.rounds);
 });
 
 test('a scrolled log is read further back as the selection climbs, even while the replay goes on', () => {
 	const {viewer, run} = open('continue');
 	run('goto 9h');
 	viewer.move('rounds', -1);
-	const look = () => viewer.look('playing').rounds;
-	const selected = ({rows, held}) => rows[held.selected - held.first];
+	const look = () => viewer.views('playing').rounds;
+	const selected = ({rows, scrolled}) => rows[scrolled.selected - scrolled.first];
 	const before = structuredClone(look());
 	run('until 10h');
-	while (viewer.inquire(true) !== 'idle');
-	expect(look().held.total).toBeGreaterThan(before.held.total);
+	while (viewer.workInBackground(true) !== 'idle');
+	expect(look().scrolled.total).toBeGreaterThan(before.scrolled.total);
 	expect(look().rows).toEqual(before.rows);
 	expect(selected(look())).toEqual(selected(before));
 	expect(look().rows[0].round).toBeGreaterThan(1);
 	do viewer.move('rounds', -Infinity);
-	while (viewer.inquire(true) !== 'idle');
+	while (viewer.workInBackground(true) !== 'idle');
 	const whole = new Debugger(demoWorkload(), {showsLog: false, print() {}});
 	finish(whole.execute('goto 9h'));
-	expect(look().held.total).toBe(whole.timeline.narrate(5000).entries.length);
+	expect(look().scrolled.total).toBe(whole.timeline.logAndReasons(5000).entries.length);
 	expect(look().rows[0].round).toBe(1);
 });
 
@@ -84,22 +84,22 @@ test('while the replay runs, keys act on the last look, and a pause shows the pr
 	const now = vi.spyOn(performance, 'now').mockImplementation(() => ++clock);
 	onTestFinished(() => now.mockRestore());
 	finish(debug.execute('until 3h'));
-	viewer.look('busy');
+	viewer.views('busy');
 	now.mockReturnValue(clock);
 	finish(debug.execute('until 6h'));
-	viewer.outdate(true);
+	viewer.invalidate(true);
 	const regroupedAt = (time, mode) => {
 		const fresh = new Debugger(demoWorkload(), {showsLog: false, print() {}});
 		const other = new Viewer(fresh);
 		other.show({pending: 3, rounds: 6});
 		finish(fresh.execute(`until ${time}`));
 		other.list.arrange('group');
-		const {pending, job, rounds} = other.look(mode);
+		const {pending, job, rounds} = other.views(mode);
 		return {pending, job, rounds};
 	};
 	viewer.list.arrange('group');
-	expect(viewer.look('busy')).toMatchObject(regroupedAt('3h', 'busy'));
-	expect(viewer.look('paused').rounds).toEqual(regroupedAt('6h', 'paused').rounds);
+	expect(viewer.views('busy')).toMatchObject(regroupedAt('3h', 'busy'));
+	expect(viewer.views('paused').rounds).toEqual(regroupedAt('6h', 'paused').rounds);
 });
 
 /** No two of its jobs are alike. */
@@ -121,8 +121,8 @@ test('with a long queue, a running replay is shown just before a round, and the 
 	onTestFinished(() => now.mockRestore());
 	const lookLater = () => {
 		clock += 1e6;
-		viewer.outdate(true);
-		return viewer.look('busy');
+		viewer.invalidate(true);
+		return viewer.views('busy');
 	};
 	finish(debug.execute('step 5'));
 	const first = lookLater();
@@ -144,13 +144,13 @@ test('with a long queue, the log is short after a jump, and is filled in while t
 	const viewer = new Viewer(debug);
 	viewer.show({pending: 3, rounds: 30});
 	finish(debug.execute('goto round 60'));
-	viewer.outdate();
-	const entries = () => debug.timeline.glance(30).entries.slice(-30);
+	viewer.invalidate();
+	const entries = () => debug.timeline.quickLog(30).entries.slice(-30);
 	expect(entries().length).toBeLessThan(30);
-	while (viewer.inquire() === 'more');
+	while (viewer.workInBackground() === 'more');
 	const exact = new Debugger(debug.engine.workload, {showsLog: false, print() {}});
 	finish(exact.execute('goto round 60'));
-	expect(entries()).toEqual(exact.timeline.narrate(30).entries.slice(-30));
+	expect(entries()).toEqual(exact.timeline.logAndReasons(30).entries.slice(-30));
 });
 
 test("a round's many submissions do not hide its decisions", () => {
@@ -158,6 +158,6 @@ test("a round's many submissions do not hide its decisions", () => {
 	const viewer = new Viewer(debug);
 	viewer.show({pending: 3, rounds: 6});
 	finish(debug.execute('step'));
-	const beneath = viewer.look('paused').rounds.rows.filter(({rounds}) => rounds === '');
-	expect(beneath.map(({text}) => text.split(' ')[0])).toEqual(Array(5).fill('DISPATCH'));
+	const beneath = viewer.views('paused').rounds.rows.filter(({rounds}) => rounds === '');
+	expect(beneath.map(({line}) => line[0][0])).toEqual(Array(5).fill('DISPATCH'));
 });

@@ -2,12 +2,12 @@ import {compileCondition} from '../../../analysis/conditions.js';
 import {findJobs} from '../../../model/job-ids.js';
 import {isTrue} from '../../../request/evaluate.js';
 import type {JobTest} from '../../pending-rows.js';
-import type {Timeline} from '../../timeline.js';
+import type {Scene} from '../../scene.js';
 
 /** Operators within brackets are part of a request, which is looked for as text. */
 const isCondition = (text: string) => /[<>=!&|(]/.test(text.replace(/\[[^\]]*\]?/g, ''));
 
-function wordTest({engine}: Timeline, word: string, statusOf: (job: number) => string): JobTest {
+function wordTest({engine}: Scene, word: string, statusOf: (job: number) => string): JobTest {
 	const {jobs} = engine.state;
 	const named = findJobs(jobs, word);
 	if (named.length > 0) return job => named.some(([from, to]) => from <= job && job < to);
@@ -21,13 +21,13 @@ function wordTest({engine}: Timeline, word: string, statusOf: (job: number) => s
 }
 
 /** A condition; or else words, each of which is a job's id or is found in its name, user, queue, request, command or reason. */
-export function compileFilter(timeline: Timeline, text: string, statusOf: (job: number) => string): JobTest {
+export function compileFilter(scene: Scene, text: string, statusOf: (job: number) => string): JobTest {
 	if (!isCondition(text)) {
-		const tests = text.split(/\s+/).map(word => wordTest(timeline, word, statusOf));
+		const tests = text.split(/\s+/).map(word => wordTest(scene, word, statusOf));
 		return job => tests.every(test => test(job));
 	}
-	const condition = compileCondition(text, timeline.engine);
-	const moment = timeline.moment();
+	const condition = compileCondition(text, scene.engine);
+	const moment = scene.moment();
 	return job => {
 		moment.job = job;
 		return isTrue(condition.evaluate(moment));

@@ -1,7 +1,7 @@
 import {formatCount, formatDuration, plural} from '../../../base/units.js';
 import {userInProse} from '../../../explain/wording.js';
-import type {Grouping, GroupRow} from '../types.js';
-import type {Listing} from './listing.js';
+import type {Grouping, GroupRow, PendingView} from '../types.js';
+import {JUST_IN, type Listing} from './listing.js';
 
 export interface Group {
 	readonly group: string;
@@ -13,7 +13,7 @@ export interface Group {
 
 const MOST_NAMED = 3;
 
-/** A list of rows belongs to one listing, and neither changes. */
+/** Groups already made, by their list of rows, which never changes. */
 const known = new WeakMap<readonly number[], Partial<Record<Grouping, readonly Group[]>>>();
 
 /** The one with most jobs first. */
@@ -49,14 +49,14 @@ export function groupCells(listing: Listing, by: Grouping, {group, rows, jobs, s
 }
 
 /** What holds the most of these pending jobs, and whose they mostly are. */
-export function holdUp(listing: Listing, rows: readonly number[]): string {
+export function mainCause(listing: Listing, rows: readonly number[]): PendingView['headline'] {
 	const [most] = groupsOf(listing, 'reason', rows);
-	if (!most) return '';
-	if (most.group === 'just in') return `${plural(most.jobs, 'job waits', 'jobs wait')} for the next round`;
+	if (!most) return ['', ''];
+	if (most.group === JUST_IN) return ['', `${plural(most.jobs, 'job waits', 'jobs wait')} for the next round`];
 	const all = listing.countOf(rows);
 	const [user] = groupsOf(listing, 'user', most.rows);
 	const share = most.jobs < all ? `${formatCount(most.jobs)} of ${formatCount(all)}` : plural(all, 'job');
 	const isNamed = most.jobs > 1 && 2 * user.jobs > most.jobs && listing.values.user(user.rows[0]);
 	const whose = isNamed ? `, ${user.jobs < most.jobs ? 'mostly' : 'all'} ${userInProse(user.group)}'s` : '';
-	return `${most.group} holds ${share}${whose}`;
+	return [most.group, ` holds ${share}${whose}`];
 }

@@ -1,5 +1,5 @@
 import {InputError} from '../../../base/errors.js';
-import type {Timeline} from '../../timeline.js';
+import type {Scene} from '../../scene.js';
 import {clamp, windowOn} from '../clamp.js';
 import {
 	type GroupColumn,
@@ -10,7 +10,7 @@ import {
 	type Scope,
 	type Sort,
 } from '../types.js';
-import {type Group, groupCells, groupsOf, holdUp} from './groups.js';
+import {type Group, groupCells, groupsOf, mainCause} from './groups.js';
 import {Listing, type LongWait} from './listing.js';
 import {nextSort, sortBy, sorted} from './sorting.js';
 
@@ -35,7 +35,7 @@ interface Arranged {
 	readonly by?: Grouping;
 	readonly groups?: readonly Group[];
 	readonly jobs: number;
-	readonly headline: string;
+	readonly headline: PendingView['headline'];
 }
 
 /** A window on a list of jobs, how it is filtered, grouped and sorted, and the selection in it. */
@@ -58,10 +58,10 @@ export class JobList {
 	private cache?: Arranged;
 	private listed?: {readonly key: string; readonly listing: Listing};
 
-	constructor(private readonly timeline: () => Timeline) {}
+	constructor(private readonly scene: () => Scene) {}
 
 	/** The replay has moved. */
-	outdate(): void {
+	invalidate(): void {
 		this.cache = this.listed = undefined;
 	}
 
@@ -71,7 +71,7 @@ export class JobList {
 	}
 
 	setLongest(waits?: readonly LongWait[]): void {
-		if (waits !== this.longest) this.outdate();
+		if (waits !== this.longest) this.invalidate();
 		this.longest = waits;
 	}
 
@@ -167,21 +167,17 @@ export class JobList {
 		const end = first + this.height;
 		this.first = first;
 		const preview = listing.cells(this.previewed());
+		const groupRows = by && groups?.slice(first, end).map(group => groupCells(listing, by, group));
 		const table =
-			by && groups
-				? {
-						by,
-						rows: groups.slice(first, end).map(group => groupCells(listing, by, group)),
-						preview,
-						sort: this.groupSort,
-					}
+			by && groupRows
+				? {by, rows: groupRows, preview, sort: this.groupSort}
 				: {rows: listing.cells(rows.slice(first, end)), sort: this.jobSort};
 		const {scope, opened, filter} = this;
 		const isWorking = scope === 'longest' && !this.longest;
 		return {scope, isWorking, table, opened: opened?.name, filter, headline, first, total: rows.length, selected, jobs};
 	}
 
-	/** The selected job's row, or −1. It first brings a selection that follows a place up to date. */
+	/** The selected job's row, or −1. Unless a job is pinned, it first selects the first job of the list or pinned group. */
 	locate(): number {
 		const {listing, rows, groups} = this.arranged;
 		const {pinned} = this;
@@ -220,12 +216,11 @@ export class JobList {
 
 	private listingOf(scope: Scope, filter: string): Listing {
 		const key = `${scope} ${filter}`;
-		if (this.listed?.key !== key)
-			this.listed = {key, listing: new Listing(this.timeline(), scope, filter, this.longest)};
+		if (this.listed?.key !== key) this.listed = {key, listing: new Listing(this.scene(), scope, filter, this.longest)};
 		return this.listed.listing;
 	}
 
-	/** A filter can name a job that went with its branch. Then it goes too. */
+	/** A filter that names a job of a dropped branch can no longer be compiled, and is cleared. */
 	private listing(): Listing {
 		try {
 			return this.listingOf(this.scope, this.filter);
@@ -242,7 +237,7 @@ export class JobList {
 		const rows = opened
 			? (groupsOf(listing, opened.by).find(({group}) => group === opened.name)?.rows ?? [])
 			: listing.rows;
-		const headline = scope === 'pending' ? holdUp(listing, rows) : headlines[scope];
+		const headline = scope === 'pending' ? mainCause(listing, rows) : (['', headlines[scope]] as const);
 		const about = {listing, headline, jobs: listing.countOf(rows)};
 		const isLong = scope === 'pending' && !this.filter && !jobSort && rows.length > this.height;
 		const by = opened ? 'none' : (this.grouping ?? (isLong ? 'reason' : 'none'));

@@ -7,7 +7,7 @@ import {formatJobRanges} from '../../../model/job-ids.js';
 import {profileOf} from '../../../model/jobs.js';
 import {liveReason} from '../../../model/live.js';
 import {type JobTest, PendingRows} from '../../pending-rows.js';
-import type {Timeline} from '../../timeline.js';
+import type {Scene} from '../../scene.js';
 import type {JobColumn, JobRow, Scope} from '../types.js';
 import {compileFilter} from './filter.js';
 
@@ -16,6 +16,9 @@ export interface LongWait {
 	readonly seconds: number;
 	readonly reason: string;
 }
+
+/** In place of the reason of a job that no round has seen yet. */
+export const JUST_IN = 'just in';
 
 const phasesIn: Partial<Record<Scope, Phase>> = {running: Phase.Running, ended: Phase.Ended};
 
@@ -27,19 +30,19 @@ export class Listing {
 	private readonly pending?: PendingRows;
 
 	constructor(
-		private readonly timeline: Timeline,
+		private readonly scene: Scene,
 		scope: Scope,
 		filter: string,
 		longest: readonly LongWait[] = [],
 	) {
-		const {engine, outcomes} = timeline;
+		const {engine, outcomes} = scene;
 		const {state, now} = engine;
 		const {jobs, phases} = state;
-		const {reasons} = timeline.narrate();
+		const {reasons} = scene.logAndReasons();
 		const waits = new Map(scope === 'longest' ? longest.map(wait => [wait.job, wait]) : []);
 		const reason = (job: number) => {
 			if (waits.has(job)) return (waits.get(job) as LongWait).reason;
-			if (phases[job] === Phase.Pending) return reasons.reasonOf(job) ?? 'just in';
+			if (phases[job] === Phase.Pending) return reasons.reasonOf(job) ?? JUST_IN;
 			return outcomes.stateName(job) ?? 'to come';
 		};
 		const waitEnd = (job: number) => {
@@ -58,7 +61,7 @@ export class Listing {
 			waited: job => waits.get(job)?.seconds ?? Math.max(0, waitEnd(job) - jobs.submit[job]),
 			reason,
 		};
-		const keeps: JobTest = filter ? compileFilter(timeline, filter, reason) : () => true;
+		const keeps: JobTest = filter ? compileFilter(scene, filter, reason) : () => true;
 		if (scope === 'pending') {
 			this.pending = new PendingRows(state, reasons, filter ? keeps : undefined);
 			this.rows = Array.from(this.pending.firsts);
@@ -88,15 +91,15 @@ export class Listing {
 	}
 
 	cells(rows: readonly number[]): JobRow[] {
-		const {timeline, values} = this;
-		const {jobs, scheduler} = timeline.engine.state;
-		const roomless = this.pending ? rows.filter(job => values.reason(job) === 'NO_RESOURCE') : [];
-		const picky = roomless.filter(job => !scheduler.queue.classOf(job).demand.plain);
-		const short = picky.length > 0 ? shortResources(timeline.before(), picky) : undefined;
+		const {scene, values} = this;
+		const {jobs, scheduler} = scene.engine.state;
+		const withoutRoom = this.pending ? rows.filter(job => values.reason(job) === 'NO_RESOURCE') : [];
+		const withRequests = withoutRoom.filter(job => !scheduler.queue.classOf(job).demand.plain);
+		const short = withRequests.length > 0 ? shortResources(scene.before(), withRequests) : undefined;
 		const reasonText = (job: number) => {
-			if (roomless.includes(job)) return `NO_RESOURCE ${short?.get(job) ?? 'slots'}`;
+			if (withoutRoom.includes(job)) return `NO_RESOURCE ${short?.get(job) ?? 'slots'}`;
 			const reason = String(values.reason(job));
-			const cap = this.pending && reason === 'LIMIT' && capStopping(timeline.engine, scheduler.queue.classOf(job));
+			const cap = this.pending && reason === 'LIMIT' && capStopping(scene.engine, scheduler.queue.classOf(job));
 			return cap ? `LIMIT ${cap.limit.name}` : reason;
 		};
 		return rows.map(job => ({
@@ -107,7 +110,8 @@ export class Listing {
 			tasks: taskCounts(jobs.minTasks[job], jobs.maxTasks[job]),
 			limit: formatDuration(jobs.limit[job]),
 			waited: formatDuration(Number(values.waited(job))),
-			slurm: this.pending ? liveReason(timeline.engine, job) : '',
+			slurm: this.pending ? liveReason(scene.engine, job) : '',
+			status: String(values.reason(job)),
 			reason: reasonText(job),
 		}));
 	}

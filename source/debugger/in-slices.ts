@@ -2,7 +2,7 @@ import type {Work} from '../base/work.js';
 import {SLICE_MILLISECONDS} from '../engine/slices.js';
 
 /** The same work, yielding only once it has run for a few milliseconds: soon enough for a key, seldom enough to be cheap. */
-export function* paced<Result>(work: Work<Result>): Work<Result> {
+export function* inSlices<Result>(work: Work<Result>): Work<Result> {
 	try {
 		for (let began = performance.now(); ; ) {
 			const step = work.next();

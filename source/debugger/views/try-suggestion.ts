@@ -8,7 +8,7 @@ import type {Debugger} from '../debugger.js';
 /** The record cannot be run again, so a change to it is tried under this. */
 const POLICY_FOR_A_RECORD = 'easy';
 
-/** Makes a suggested change just before the job's submission, or a site's at the beginning, and goes to the start that comes of it. */
+/** Changes the job just before its submission, or the site at the beginning, and goes to where the job then starts. */
 export function* tryOnABranch(debug: Debugger, wait: Wait, {change}: Suggestion): Work<string> {
 	const {jobs, job, submit, beforeSubmission, isRecorded} = wait;
 	const isSetting = 'set' in change;

@@ -3,12 +3,12 @@ import {longestWaits} from '../../explain/why/longest.js';
 import {type Suggestion, suggest} from '../../explain/why/suggest.js';
 import {withFurther} from '../../explain/why/text.js';
 import {timeByReason, type Wait} from '../../explain/why/wait.js';
-import {paced} from '../paced.js';
+import {inSlices} from '../in-slices.js';
 import type {Timeline} from '../timeline.js';
 import type {LongWait} from './list/listing.js';
 
-/** What a slice of background work came to. */
-export type Step = 'idle' | 'more' | 'news';
+/** After a slice of background work: there was none to do, there is more, or there is something new to show. */
+export type Progress = 'idle' | 'more' | 'news';
 
 export interface Answer {
 	readonly wait: Wait;
@@ -22,8 +22,8 @@ const ANSWERS_KEPT = 16;
 
 const soonest = ({start, fittedAt = Infinity}: Suggestion) => start ?? fittedAt;
 
-/** The answers about one timeline that take a replay of their own. They hold wherever it stands. */
-export class Inquiries {
+/** Explains whole waits in the background, since each takes a replay. The answers hold wherever the timeline stands. */
+export class WaitExplainer {
 	longest?: readonly LongWait[];
 	private readonly answers = new Map<number, Answer>();
 	private running?: {readonly subject: number | 'longest'; readonly work: Work};
@@ -35,11 +35,11 @@ export class Inquiries {
 	}
 
 	/** Works for a few milliseconds on a subject, and gives up any other. */
-	step(subject?: number | 'longest'): Step {
+	step(subject?: number | 'longest'): Progress {
 		if (this.running?.subject !== subject) this.running = undefined;
 		if (subject === undefined || (subject === 'longest' ? this.longest : this.answers.get(subject)?.suggestions))
 			return 'idle';
-		this.running ??= {subject, work: paced(subject === 'longest' ? this.findLongest() : this.explain(subject))};
+		this.running ??= {subject, work: inSlices(subject === 'longest' ? this.findLongest() : this.explain(subject))};
 		if (!this.running.work.next().done) return 'more';
 		this.running = undefined;
 		return 'news';

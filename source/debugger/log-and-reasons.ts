@@ -5,42 +5,45 @@ import {ReasonTracker} from '../engine/reason-tracker.js';
 import {comparePositions, type Position, type ReplayEvent} from '../model/events.js';
 import type {Workload} from '../model/workload.js';
 import {type History, playTo} from './history.js';
-import {eventText, moveTexts, noMoves, pendTexts, type RoundMoves} from './log-text.js';
+import {eventLine, type LogLine, moveLines, noMoves, pendLines, type RoundMoves} from './log-text.js';
 import {type LogEntry, RoundLog} from './round-log.js';
 
 /** How far the round log can be scrolled back. */
 export const LOG_CAPACITY = 5000;
 const DETAIL_SHOWN = 200;
-/** When runs of identical rounds leave too few entries, it begins this many times as far back, and faster each time. */
+/** Identical rounds share an entry. If that leaves too few, it replays from this many times as far back, then farther. */
 const WIDENING = 4;
 
-export interface DetailLine {
-	readonly kind: 'event' | 'decision';
-	readonly text: string;
+/** A line about the last round, with the event that it tells of, if any. */
+interface DetailLine {
+	readonly line: LogLine;
+	readonly event?: ReplayEvent;
 }
 
 /**
  * The round log and the pending reasons, worked out when someone looks: a second engine trails the replay, and skips
  * ahead by checkpoints, so the replay itself runs unobserved at full speed.
  */
-export class Narrator {
+export class LogAndReasons {
 	readonly reasons: ReasonTracker;
 	readonly engine: Engine;
-	private readonly history: History;
 	private readonly log: RoundLog;
 	private readonly observers: readonly Observer[];
 	private stopsObserving: (() => void)[];
 	private closed: LogEntry[] = [];
 	/** Where the entries begin. */
 	private origin: Position = {round: 0, events: 0};
-	/** Events since the last round, and that round. Its `pends` cost a look at the whole queue, so they are kept. */
+	/** Those since the last round. */
 	private events: ReplayEvent[] = [];
-	private last: {events: ReplayEvent[]; moves: RoundMoves; pends?: string[]} = {events: [], moves: noMoves};
+	/** The last round. Its PEND lines cost a pass over the whole queue, so they are kept once made. */
+	private last: {events: ReplayEvent[]; moves: RoundMoves; pends?: LogLine[]} = {events: [], moves: noMoves};
 
-	constructor(workload: Workload, history: History) {
+	constructor(
+		workload: Workload,
+		private readonly history: History,
+	) {
 		const engine = new Engine(workload);
 		this.engine = engine;
-		this.history = history;
 		this.reasons = new ReasonTracker(engine);
 		this.log = new RoundLog(engine, this.reasons, entry => this.keep(entry));
 		const endRound = ({resumptions, evictions, starts}: RoundMoves) => {
@@ -56,7 +59,7 @@ export class Narrator {
 		this.stopsObserving = this.observers.map(observer => engine.observe(observer));
 	}
 
-	/** Catches up with the replay, holding the last `wanted` entries of its log, or as many as `mostRounds` make. */
+	/** Goes to a place, and collects the last `wanted` entries before it, from no more than about `mostRounds` rounds. */
 	*follow({round, events}: Position, wanted = 1, mostRounds = Infinity): Work {
 		const {engine, history} = this;
 		const present = {round, events};
@@ -66,13 +69,13 @@ export class Narrator {
 		const previous = history.latest(checkpoint => comparePositions(checkpoint, nearest) < 0);
 		if (comparePositions(engine, present) > 0 || comparePositions(engine, previous) < 0) this.restart(nearest);
 		let rounds = Math.min(Math.ceil(1.5 * wanted) + 2, mostRounds);
-		yield* this.tell(present, rounds);
+		yield* this.playLogging(present, rounds);
 		const mayWiden = () => round - this.origin.round < mostRounds || this.entries.length === 0;
 		for (let factor = WIDENING; this.isShortOf(wanted) && mayWiden(); factor *= WIDENING) {
 			rounds = Math.max(rounds, factor * (round - this.origin.round));
 			const beginning = {round: round - rounds, events: 0};
 			this.restart(history.latest(checkpoint => comparePositions(checkpoint, beginning) <= 0));
-			yield* this.tell(present, rounds);
+			yield* this.playLogging(present, rounds);
 		}
 	}
 
@@ -93,7 +96,7 @@ export class Narrator {
 	/** Oldest first. The last may be a run that is still open. */
 	get entries(): LogEntry[] {
 		const all = this.log.open ? [...this.closed, this.log.open] : this.closed;
-		// The first rounds told may be the tail of a run that began before them.
+		// The first rounds logged may be the tail of a run that began before them.
 		const [first] = all;
 		const isCut =
 			first?.kind === 'rollup' && !first.started && first.round > 1 && first.round === this.origin.round + 1;
@@ -103,25 +106,21 @@ export class Narrator {
 	/** Every event and decision of the round just held; or, between its events, those of the next so far. */
 	get detail(): DetailLine[] {
 		const {state, events} = this.engine;
-		const lines = (kind: DetailLine['kind'], texts: string[]) => texts.map(text => ({kind, text}));
-		const bounded = <Item>(items: readonly Item[], textOf: (item: Item) => string) => [
-			...items.slice(0, DETAIL_SHOWN).map(textOf),
-			...(items.length > DETAIL_SHOWN ? [`… ${items.length - DETAIL_SHOWN} more`] : []),
-		];
-		const happened = lines(
-			'event',
-			bounded(events > 0 ? this.events : this.last.events, event => eventText(state.jobs, event)),
-		);
-		if (events > 0) return happened;
-		this.last.pends ??= pendTexts(state, this.reasons);
+		const happened = events > 0 ? this.events : this.last.events;
+		const lines: DetailLine[] = happened
+			.slice(0, DETAIL_SHOWN)
+			.map(event => ({line: eventLine(state.jobs, event), event}));
+		if (happened.length > DETAIL_SHOWN) lines.push({line: [[`… ${happened.length - DETAIL_SHOWN} more`]]});
+		if (events > 0) return lines;
+		this.last.pends ??= pendLines(state, this.reasons);
 		return [
-			...happened,
-			...lines('decision', [...moveTexts(state, this.last.moves, DETAIL_SHOWN), ...this.last.pends]),
+			...lines,
+			...[...moveLines(state, this.last.moves, DETAIL_SHOWN), ...this.last.pends].map(line => ({line})),
 		];
 	}
 
-	/** Observes only the last `rounds` on the way, since each costs a look at the whole queue. */
-	private *tell(present: Position, rounds: number): Work {
+	/** Logs only the last `rounds` on the way to `present`, since each costs a pass over the whole queue. */
+	private *playLogging(present: Position, rounds: number): Work {
 		const {engine} = this;
 		if (engine.round < present.round - rounds) {
 			for (const stop of this.stopsObserving) stop();
@@ -143,4 +142,15 @@ export class Narrator {
 	private keep(entry: LogEntry): void {
 		if (this.closed.push(entry) > 2 * LOG_CAPACITY) this.closed = this.closed.slice(-LOG_CAPACITY - 1);
 	}
+}
+
+/** The log up to a place that has been played, from an engine of its own, so that the replay may move meanwhile. */
+export function* replayLog(
+	{engine, history}: {engine: Engine; history: History},
+	place: Position,
+	entries: number,
+): Work<LogAndReasons> {
+	const log = new LogAndReasons(engine.workload, history);
+	yield* log.follow(place, entries);
+	return log;
 }
