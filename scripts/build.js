@@ -5,8 +5,6 @@ import {build} from 'esbuild';
 import {quickOutputForInk} from './ink-output.js';
 import {inkTableForEsbuild} from './ink-table.js';
 import {licenseText} from './licenses.js';
-import {leanMeow} from './meow.js';
-import {precompile} from './precompile.js';
 import {schemaText} from './schema.js';
 import {oneCoreChunk, plainBuiltins} from './start-up.js';
 
@@ -49,7 +47,7 @@ const program = build({
 	define: {'process.env.NODE_ENV': '"production"', 'process.env.DEV': '""'},
 	// Ink loads this only when DEV is set.
 	external: ['react-devtools-core'],
-	plugins: [plainBuiltins, oneCoreChunk(core), leanMeow, inkTableForEsbuild, quickWidthForInk, quickOutputForInk],
+	plugins: [plainBuiltins, oneCoreChunk(core), inkTableForEsbuild, quickWidthForInk, quickOutputForInk],
 });
 // Apart from the program, whose chunks it would otherwise cut into more.
 const library = build({
@@ -64,6 +62,4 @@ const inputs = bundles.flatMap(({metafile}) =>
 );
 await writeFile(`${outdir}/licenses.txt`, licenseText(inputs));
 await writeFile(`${outdir}/scenario.schema.json`, schema);
-const [coreChunk] = Object.entries(bundles[0].metafile.outputs).find(([, output]) => core[0] in output.inputs);
-await precompile(coreChunk, `${outdir}/cli.js`);
 await chmod(`${outdir}/cli.js`, 0o755);
