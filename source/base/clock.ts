@@ -15,11 +15,7 @@ export function toWall(time: number, calendar?: Calendar): number {
 }
 
 function fromWall(wall: number, calendar?: Calendar): number {
-	if (!calendar) return wall;
-	const zone = zoneNamed(calendar.timeZone);
-	// Of an hour that a clock change repeats, the first; of one that it skips, the hour after.
-	const [before, after] = [-DAY, DAY].map(shift => wall - zone.offsetAt(wall + shift) - calendar.epoch);
-	return toWall(before, calendar) !== wall && toWall(after, calendar) === wall ? after : before;
+	return calendar ? zoneNamed(calendar.timeZone).toUnix(wall) - calendar.epoch : wall;
 }
 
 /** Times mostly come in order, so one date is enough to keep. */

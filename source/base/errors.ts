@@ -5,14 +5,31 @@ export interface Place {
 
 /** Bad input or bad usage: shown as one message, with exit status 2 and no stack trace. */
 export class InputError extends Error {
-	readonly problem: string;
-	readonly place: Place;
-
-	constructor(problem: string, place: Place = {}) {
+	constructor(
+		readonly problem: string,
+		readonly place: Place = {},
+	) {
 		const where = [place.file, place.line].filter(part => part !== undefined).join(':');
 		super(where ? `${where}: ${problem}` : problem);
 		this.name = 'InputError';
-		this.problem = problem;
-		this.place = place;
+	}
+}
+
+/** Runs `work`. If that refuses its input, throws what `restate` makes of the refusal, such as one with a place. */
+export function restating<Result>(restate: (error: InputError) => InputError, work: () => Result): Result {
+	try {
+		return work();
+	} catch (error) {
+		throw error instanceof InputError ? restate(error) : error;
+	}
+}
+
+/** What `parse` gives, or undefined if it refuses its input. */
+export function unlessRefused<T>(parse: () => T): T | undefined {
+	try {
+		return parse();
+	} catch (error) {
+		if (error instanceof InputError) return undefined;
+		throw error;
 	}
 }

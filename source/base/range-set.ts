@@ -1,3 +1,5 @@
+import {firstPassing} from './search.js';
+
 /** A set of whole numbers kept as sorted `[from, to)` ranges. Adding at the end and removing at the front are O(1). */
 export class RangeSet {
 	size = 0;
@@ -32,13 +34,7 @@ export class RangeSet {
 
 	/** The least member that passes a test which all greater members pass too; or −1. */
 	firstWhere(passes: (member: number) => boolean): number {
-		let low = this.first - 1;
-		for (let high = this.last; low < high; ) {
-			const middle = (low + high) >> 1;
-			if (passes(this.after(middle))) high = middle;
-			else low = middle + 1;
-		}
-		return this.after(low);
+		return this.after(firstPassing(this.first - 1, this.last, member => passes(this.after(member))));
 	}
 
 	set(member: number, isIn: boolean): void {

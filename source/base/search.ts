@@ -8,3 +8,14 @@ export function largestPassing(passes: number, most: number, test: (value: numbe
 	}
 	return low;
 }
+
+/** The first index in `[from, to)` that passes, or `to`. All that follow one which passes must pass too. */
+export function firstPassing(from: number, to: number, passes: (index: number) => boolean): number {
+	let low = from;
+	for (let high = to; low < high; ) {
+		const middle = Math.floor((low + high) / 2);
+		if (passes(middle)) high = middle;
+		else low = middle + 1;
+	}
+	return low;
+}

@@ -1,3 +1,5 @@
+import {getOrInsert} from './maps.js';
+
 const BLOCK = 1024;
 
 /**
@@ -16,11 +18,7 @@ export function stretchFinder<Table extends {readonly count: number}>(
 	}
 
 	function isUnbroken(table: Table, from: number): boolean {
-		let blocks = blocksByTable.get(table);
-		if (!blocks) {
-			blocks = new Array(Math.ceil(table.count / BLOCK));
-			blocksByTable.set(table, blocks);
-		}
+		const blocks = getOrInsert(blocksByTable, table, () => new Array(Math.ceil(table.count / BLOCK)));
 		blocks[from / BLOCK] ??= scan(table, from);
 		return blocks[from / BLOCK] as boolean;
 	}

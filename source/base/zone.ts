@@ -1,3 +1,4 @@
+import {getOrInsert} from './maps.js';
 import {DAY} from './units.js';
 
 /** Seconds east of UTC, from a text that ends in `+01:00`, `-0500` or the like; otherwise 0. */
@@ -20,14 +21,22 @@ export class Zone {
 		return offset === this.offsetOn(day + 1) ? offset : this.lookUp(unixTime);
 	}
 
+	/**
+	 * The Unix time at which the zone's clocks read `wall`, a reading taken as if it were UTC. Of an hour that a clock
+	 * change repeats, the first, or with `later` the second; of one that it skips, the hour after.
+	 */
+	toUnix(wall: number, later = false): number {
+		if (this.name === 'UTC') return wall;
+		const day = Math.floor(wall / DAY);
+		const [before, after] = [this.offsetOn(day - 1), this.offsetOn(day + 2)];
+		if (before === after) return wall - before;
+		const holds = (offset: number) => this.offsetAt(wall - offset) === offset;
+		return wall - (holds(after) && (later || !holds(before)) ? after : before);
+	}
+
 	/** As a day of Unix time begins. */
-	offsetOn(day: number): number {
-		let offset = this.byDay.get(day);
-		if (offset === undefined) {
-			offset = this.lookUp(day * DAY);
-			this.byDay.set(day, offset);
-		}
-		return offset;
+	private offsetOn(day: number): number {
+		return getOrInsert(this.byDay, day, () => this.lookUp(day * DAY));
 	}
 
 	private lookUp(unixTime: number): number {
@@ -38,8 +47,4 @@ export class Zone {
 
 const zones = new Map<string, Zone>();
 
-export function zoneNamed(name: string): Zone {
-	const zone = zones.get(name) ?? new Zone(name);
-	zones.set(name, zone);
-	return zone;
-}
+export const zoneNamed = (name: string) => getOrInsert(zones, name, () => new Zone(name));

@@ -43,13 +43,13 @@ async function print({workload, remarks}: Poll, json?: boolean): Promise<void> {
 	const present = presentOf(workload);
 	if (json) return printJson(present, 0);
 	const {cluster, time, running, waiting, pending} = present;
-	const rows = pending.map(row => [
-		row.job,
-		row.user,
-		row.queue,
-		formatDuration(row.wait),
-		row.reason,
-		row.slurmReason,
+	const rows = pending.map(job => [
+		job.job,
+		job.user,
+		job.queue,
+		formatDuration(job.wait),
+		job.reason,
+		job.slurmReason,
 	]);
 	await printLines([
 		`${cluster} · ${formatTime(time, workload.calendar)} · ${formatCount(running)} running, ${formatCount(waiting)} pending`,

@@ -41,10 +41,8 @@ function joinDashValues(argv: readonly string[]): string[] {
 function findCommand(name: string): Subcommand {
 	const command = subcommands.find(known => known.name === name);
 	if (command) return command;
-	const hint = didYouMean(
-		name,
-		subcommands.map(known => known.name),
-	);
+	const names = subcommands.map(known => known.name);
+	const hint = didYouMean(name, names);
 	throw new InputError(`no command or file is called ${quoted(name)}${hint || '; see xce-sim --help'}`);
 }
 

@@ -11,11 +11,12 @@ import {finish} from '../base/work.js';
 import {comparePositions} from '../model/events.js';
 import {slotsOf} from '../model/pool.js';
 import {countRecordedStarts} from '../model/record.js';
+import {followsRecord} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
 import {studyOf} from '../sweep/study.js';
 import {ThreadPool, threadsOf} from '../sweep/thread-pool.js';
 import {asSimulation, departureOf, type ReadInput, readInput, withSettings, workloadWith} from '../workload/load.js';
-import {parseWholeNumber, takeWorkloadSettings} from '../workload/settings.js';
+import {parseSettings, parseWholeNumber} from '../workload/settings.js';
 import {inputSpecOf, warnOfCut} from './input.js';
 import type {Invocation} from './invocation.js';
 import {printJson, printLines} from './output.js';
@@ -30,10 +31,10 @@ const names = {base: 'base', other: 'other'};
 
 /** The log's own schedule, if the base is a simulation of those arrivals on that machine. */
 async function recordOf(input: ReadInput, base: Workload): Promise<Figures | undefined> {
-	const {from, to, slots, load = 1} = {...input.spec, ...takeWorkloadSettings(input.spec.settings ?? [])};
-	const isRecord = base.site.policy === 'recorded' && base.changes.every(({change}) => change.type !== 'CONFIG');
+	const {from, to, slots, load = 1} = {...input.spec, ...parseSettings(input.spec.settings)};
+	const isRecord = followsRecord(base.site) && base.changes.every(({change}) => change.type !== 'CONFIG');
 	if (isRecord || base.opensAt || slots !== undefined || load !== 1 || countRecordedStarts(base.jobs) === 0) return;
-	if (departureOf(input, {})) return;
+	if (departureOf(input, {assignments: []})) return;
 	return finish(measure(await workloadWith({...input, spec: {from, to, policy: 'recorded'}}))).figures;
 }
 
@@ -75,7 +76,7 @@ function withoutFuture(input: ReadInput): ReadInput {
 
 /** A pool has no hosts to fragment and no requests to meet. That is not to pass for the effect of its size. */
 async function pooledLike(other: ReadInput, base: ReadInput): Promise<ReadInput> {
-	const slotsIn = ({spec}: ReadInput) => takeWorkloadSettings(spec.settings ?? []).slots ?? spec.slots;
+	const slotsIn = ({spec}: ReadInput) => parseSettings(spec.settings).slots ?? spec.slots;
 	if (slotsIn(other) === undefined || slotsIn(base) !== undefined) return base;
 	const {hosts} = (await workloadWith(base)).site;
 	return withSettings(base, [`slots=${slotsOf(hosts)}`]);
@@ -100,12 +101,8 @@ async function rerunsOf(
 	} else {
 		const sides = inputs.map(({spec, files}) => ({spec, files}));
 		const pool = new ThreadPool(studyOf(inputs[0]), threads);
-		await pool
-			.run(
-				seeds.map(seed => ({kind: 'rerun' as const, sides, seed})),
-				add,
-			)
-			.finally(() => pool.close());
+		const tasks = seeds.map(seed => ({kind: 'rerun' as const, sides, seed}));
+		await pool.run(tasks, add).finally(() => pool.close());
 	}
 	clearProgress();
 	return reruns.filter(again => again !== undefined);
@@ -134,16 +131,11 @@ export default async function compareCommand(call: Invocation): Promise<number> 
 
 	const command = first && dashboardCommand(inputs[first.side].spec, [], first.round);
 	const comparison = {...withNoise(once, reruns), firstDifference: first && {...first, command: command ?? undefined}};
-	await (json ? printJson(comparison) : printLines(comparisonLines(comparison, base, [...clusters, ...assignments])));
+	const changes = [...clusters, ...assignments];
+	await (json ? printJson(comparison) : printLines(comparisonLines(comparison, base, changes)));
 	if (out !== undefined) {
 		const {comparePage} = await import('../report/compare-page.js');
-		await writePage(
-			out,
-			'compare',
-			call,
-			origin => comparePage(comparison, base, [...clusters, ...assignments], origin),
-			clusters,
-		);
+		await writePage(out, 'compare', call, origin => comparePage(comparison, base, changes, origin), clusters);
 	}
 	return 0;
 }

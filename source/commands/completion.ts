@@ -7,8 +7,8 @@ import {bash} from './completion/bash.js';
 import {fish} from './completion/fish.js';
 import type {Completed, Value} from './completion/grammar.js';
 import {zsh} from './completion/zsh.js';
-import {type FlagName, optionsOf} from './flags.js';
-import type {Command, Subcommand} from './invocation.js';
+import type {FlagName} from './flags.js';
+import {type Command, optionsOf, type Subcommand} from './invocation.js';
 import {writeOutput} from './output.js';
 
 const shells = new Map(Object.entries({bash, zsh, fish}));

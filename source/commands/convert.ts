@@ -4,11 +4,12 @@ import {Engine} from '../engine/engine.js';
 import {Outcomes} from '../engine/outcomes.js';
 import {lostInSwf} from '../formats/swf/write.js';
 import {endings} from '../model/jobs.js';
-import {asChosen, fitToPolicy} from '../model/record.js';
+import {followsRecord} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
 import {anonymized} from '../workload/convert/anonymize.js';
 import {cutToWindow, recordedEnd} from '../workload/convert/cut.js';
-import {loadWhole} from '../workload/load.js';
+import {asChosen, fitToPolicy} from '../workload/fit-to-policy.js';
+import {readInput, wholeWorkload} from '../workload/load.js';
 import {inputSpecOf, noteNamedInputs} from './input.js';
 import type {Invocation} from './invocation.js';
 import {say} from './output.js';
@@ -30,7 +31,7 @@ function endsOf(workload: Workload): (job: number) => number {
 	return job => {
 		const end = recordedEnd(jobs, job);
 		if (!Number.isNaN(end)) return end;
-		simulated ??= played({...workload, site: site.policy === 'recorded' ? {...site, policy: 'easy'} : site}).outcomes;
+		simulated ??= played({...workload, site: followsRecord(site) ? {...site, policy: 'easy'} : site}).outcomes;
 		return simulated.statusOf(job).end ?? Infinity;
 	};
 }
@@ -38,7 +39,7 @@ function endsOf(workload: Workload): (job: number) => number {
 /** With the schedule that `run` gives it in place of its record, since SWF holds a schedule and no policy. */
 function scheduled(workload: Workload): Workload {
 	const {site, changes, interventions} = workload;
-	if (site.policy === 'recorded' && changes.length === 0 && !interventions?.length) return workload;
+	if (followsRecord(site) && changes.length === 0 && !interventions?.length) return workload;
 	const fitted = fitToPolicy(workload);
 	const {outcomes, jobs, hosts} = played(fitted);
 	const [recordedStart, recordedTasks] = [jobs.recordedStart.slice(), jobs.recordedTasks.slice()];
@@ -60,7 +61,7 @@ export default async function convert(call: Invocation): Promise<number> {
 	const {anonymize, from, to} = call.flags;
 	noteNamedInputs(call);
 	const kind = claimWorkloadOutput(output, ['yaml', 'swf', 'replay']);
-	const loaded = await loadWhole({...inputSpecOf(call), fromStart: true});
+	const loaded = await wholeWorkload(await readInput({...inputSpecOf(call), fromStart: true}));
 	const warnings = [loaded.recording?.warning ?? []].flat();
 	const cuts = from !== undefined || to !== undefined;
 	if (loaded.interventions?.length && (cuts || kind === 'yaml')) {

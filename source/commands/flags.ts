@@ -1,5 +1,4 @@
 import {policyNames} from '../model/site.js';
-import type {Flags, Subcommand} from './invocation.js';
 
 export interface Flag {
 	/** What help calls its value. Absent for a switch. */
@@ -8,9 +7,7 @@ export interface Flag {
 	readonly summary: string;
 }
 
-export type FlagName = keyof Flags;
-
-export const flags: Readonly<Record<FlagName, Flag>> = {
+const table = {
 	policy: {value: 'NAME', summary: policyNames.join(', ')},
 	cluster: {
 		value: 'FILE',
@@ -55,7 +52,19 @@ export const flags: Readonly<Record<FlagName, Flag>> = {
 	every: {value: 'TIME', summary: 'how often to ask Slurm; 30s by default'},
 	timeout: {value: 'TIME', summary: 'how long one Slurm command may take'},
 	script: {value: 'FILE', summary: 'read commands from a file instead of standard input'},
-};
+} as const satisfies Record<string, Flag>;
+
+export type FlagName = keyof typeof table;
+export const flags: Readonly<Record<FlagName, Flag>> = table;
+
+type Given<Entry> = Entry extends {repeats: true}
+	? readonly string[]
+	: Entry extends {value: string}
+		? string
+		: boolean;
+
+/** The command line's flags, as text. A command gets only those that its entry in the table lists. */
+export type Flags = {readonly [Name in FlagName]?: Given<(typeof table)[Name]>};
 
 /** The flags of every command that loads a workload. */
 export const inputFlags: readonly FlagName[] = [
@@ -71,8 +80,3 @@ export const inputFlags: readonly FlagName[] = [
 	'columns',
 	'timezone',
 ];
-
-/** A command's flags, with what each means to it. */
-export function optionsOf({flags: names, meanings}: Subcommand) {
-	return names.map(name => ({...flags[name], name, summary: meanings?.[name] ?? flags[name].summary}));
-}

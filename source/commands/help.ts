@@ -1,5 +1,5 @@
-import {inputFlags, optionsOf} from './flags.js';
-import type {Subcommand} from './invocation.js';
+import {inputFlags} from './flags.js';
+import {optionsOf, type Subcommand} from './invocation.js';
 import {dashboard, subcommands, usageOf} from './table.js';
 
 const WIDTH = 80;

@@ -15,13 +15,10 @@ const barOf = (share: number) => '━'.repeat(Math.floor(BAR_WIDTH * share)).pad
 
 /** A bar on the last line of stderr, if that is a terminal. */
 export class ProgressBar {
-	private readonly total: number;
 	private readonly began = millisecondsUp();
 	private first?: number;
 
-	constructor(total: number) {
-		this.total = total;
-	}
+	constructor(private readonly total: number) {}
 
 	show(done: number): void {
 		this.first ??= done;

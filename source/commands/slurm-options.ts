@@ -2,8 +2,8 @@ import {InputError} from '../base/errors.js';
 import {quoted} from '../base/text.js';
 import {isTimeZone} from '../base/time-zone.js';
 import {parseDuration} from '../base/units.js';
+import type {Flags} from './flags.js';
 import {parseTimeZone} from './input.js';
-import type {Flags} from './invocation.js';
 
 const LONGEST_SECONDS = 86_400;
 

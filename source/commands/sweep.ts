@@ -11,8 +11,9 @@ import {type Study, studyOf} from '../sweep/study.js';
 import {Sweep} from '../sweep/sweep.js';
 import {ThreadPool, threadsOf} from '../sweep/thread-pool.js';
 import {asSimulation, readInput} from '../workload/load.js';
+import type {Flags} from './flags.js';
 import {inputSpecOf, warnOfCut} from './input.js';
-import type {Flags, Invocation} from './invocation.js';
+import type {Invocation} from './invocation.js';
 import {printJson, printLines, say, writeOutput} from './output.js';
 import {clearProgress, ProgressBar} from './progress.js';
 import {checkPagePath, isPagePath, writePage} from './write-page.js';
@@ -43,7 +44,9 @@ async function readStudy(call: Invocation, first: Point): Promise<Study> {
 
 /** Results are written whole by this thread, so none is half written when a signal is heard. */
 function onInterrupt(sweep: Sweep, advice: () => string): void {
-	process.removeAllListeners('SIGINT').once('SIGINT', () => {
+	onStopSignal(signal => {
+		clearProgress();
+		if (signal !== 'SIGINT') return;
 		say(`Stopped with ${formatCount(sweep.done)} of ${plural(sweep.points.length, 'point')} done; ${advice()}.`);
 		process.exit(130);
 	});
@@ -52,14 +55,12 @@ function onInterrupt(sweep: Sweep, advice: () => string): void {
 async function runHere(sweep: Sweep, pool: ThreadPool): Promise<void> {
 	const bar = new ProgressBar(sweep.points.length);
 	bar.show(sweep.done);
+	const tasks = sweep.missing.map(point => ({kind: 'run' as const, point}));
 	await pool
-		.run(
-			sweep.missing.map(point => ({kind: 'run' as const, point})),
-			(summary, {point}) => {
-				sweep.add(point, summary);
-				bar.show(sweep.done);
-			},
-		)
+		.run(tasks, (summary, {point}) => {
+			sweep.add(point, summary);
+			bar.show(sweep.done);
+		})
 		.finally(clearProgress);
 }
 
@@ -86,7 +87,7 @@ function print({points, rows}: Sweep, {json, csv}: Flags): Promise<void> {
 async function draw({study, points, rows}: Sweep, path: string, call: Invocation): Promise<void> {
 	const {sweepPage} = await import('../report/sweep-page.js');
 	const keys = points[0].map(([key]) => key);
-	await writePage(path, 'sweep', call, origin => sweepPage(study.input.workload.name, keys, rows, origin));
+	await writePage(path, 'sweep', call, origin => sweepPage(study.workload.name, keys, rows, origin));
 }
 
 export default async function sweepCommand(call: Invocation): Promise<number> {
@@ -102,7 +103,6 @@ export default async function sweepCommand(call: Invocation): Promise<number> {
 	const results = flags.out === undefined ? undefined : new Results(flags.out, studyFingerprint(study));
 	const sweep = new Sweep(study, points, results);
 	onInterrupt(sweep, () => (results ? 'the same command goes on from here' : '--out DIR would have kept them'));
-	onStopSignal(clearProgress, ['SIGTERM', 'SIGHUP']);
 	if (sweep.done > 0) say(`Found ${formatCount(sweep.done)} of ${plural(points.length, 'point')} in ${flags.out}.`);
 
 	const pool = new ThreadPool(study, Math.min(threads, sweep.missing.length));

@@ -3,13 +3,13 @@ import {InputError} from '../base/errors.js';
 import {quoted} from '../base/text.js';
 import {recordRounds} from '../debugger/record.js';
 import {Engine} from '../engine/engine.js';
-import {beginningWith, recording, SCENARIO_MARK, SWF_MARK} from '../formats/output-kinds.js';
+import {recording} from '../formats/formats.js';
 import {headOf} from '../formats/recording/write-head.js';
-import {scenarioOf} from '../formats/scenario/write.js';
-import {swfOf} from '../formats/swf/write.js';
-import {claimOutput, type Pieces, streamFile} from '../io/output-file.js';
-import {fitToPolicy} from '../model/record.js';
+import {SCENARIO_MARK, scenarioOf} from '../formats/scenario/write.js';
+import {SWF_MARK, swfOf} from '../formats/swf/write.js';
+import {beginningWith, claimOutput, type Pieces, streamFile} from '../io/output-file.js';
 import type {Workload} from '../model/workload.js';
+import {asChosen, fitToPolicy} from '../workload/fit-to-policy.js';
 
 function* replayOf(workload: Workload): Pieces {
 	const engine = new Engine(fitToPolicy(workload), true);
@@ -19,7 +19,10 @@ function* replayOf(workload: Workload): Pieces {
 }
 
 const formats = {
-	yaml: {write: scenarioOf, kind: beginningWith(SCENARIO_MARK, 'a scenario')},
+	yaml: {
+		write: (workload: Workload) => scenarioOf(asChosen(workload)),
+		kind: beginningWith(SCENARIO_MARK, 'a scenario'),
+	},
 	swf: {write: swfOf, kind: beginningWith(SWF_MARK, 'a log')},
 	replay: {write: replayOf, kind: recording},
 };

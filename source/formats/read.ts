@@ -7,10 +7,9 @@ import type {Workload} from '../model/workload.js';
 import {formats} from './formats.js';
 import type {Input} from './reader.js';
 
-export interface ReadOptions extends Pick<Input, 'columns' | 'timeZone'> {
+export interface ReadOptions extends Pick<Input, 'columns' | 'timeZone' | 'cluster'> {
 	/** By default, told from the content. */
 	readonly format?: string;
-	readonly cluster?: Input['cluster'];
 	readonly onProgress?: (progress: Progress) => void;
 }
 
@@ -27,15 +26,8 @@ export async function readWorkload(path: string, options: ReadOptions = {}): Pro
 		if (!format) {
 			throw new InputError(`not a known format (${names.join(', ')}): it starts with ${quotedStart(head)}`, {line: 1});
 		}
-		return {
-			name: basename(input.file),
-			...(await format.read({
-				...input,
-				cluster: options.cluster,
-				columns: options.columns,
-				timeZone: options.timeZone,
-			})),
-		};
+		const {cluster, columns, timeZone} = options;
+		return {name: basename(input.file), ...(await format.read({...input, cluster, columns, timeZone}))};
 	}
 	async function readOrAdvise(input: OpenInput): Promise<Workload> {
 		try {

@@ -1,8 +1,6 @@
+import type {Chunks} from '../io/lines.js';
 import type {Site} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
-
-/** Unpacked UTF-8. A chunk may be overwritten once the next is asked for, so copy whatever must be kept. */
-export type Chunks = AsyncIterable<Buffer>;
 
 export interface Input {
 	/** As the user spelled it, for messages. */
@@ -19,6 +17,11 @@ export interface Input {
 }
 
 export type Reading = Omit<Workload, 'name'>;
+
+/** What a log tells of its site, besides its hosts. One with enough start times is followed, and not simulated. */
+export function siteOfLog(hasStarts: boolean, hosts: Site['hosts']): Site {
+	return {policy: hasStarts ? 'recorded' : 'easy', placement: 'pack', hosts, shared: {}, queues: []};
+}
 
 export interface Format {
 	/** What `--format` calls it. */

@@ -1,5 +1,7 @@
 import {InputError} from '../base/errors.js';
-import type {Chunks} from '../formats/reader.js';
+
+/** Unpacked UTF-8. A chunk may be overwritten once the next is asked for, so copy whatever must be kept. */
+export type Chunks = AsyncIterable<Buffer>;
 
 export enum Byte {
 	Tab = 9,

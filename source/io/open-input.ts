@@ -2,10 +2,9 @@ import {closeSync, fstatSync, openSync, readSync} from 'node:fs';
 import {activity} from '../base/activity.js';
 import {InputError} from '../base/errors.js';
 import {quoted} from '../base/text.js';
-import type {Chunks} from '../formats/reader.js';
 import {fileError} from './file-errors.js';
 import {noteInput} from './file-roles.js';
-import {lineBreak} from './lines.js';
+import {type Chunks, lineBreak} from './lines.js';
 
 const CHUNK_BYTES = 256 * 1024;
 const HEAD_BYTES = 64 * 1024;

@@ -16,12 +16,22 @@ import {
 } from 'node:fs';
 import {basename, dirname, join, resolve} from 'node:path';
 import {InputError} from '../base/errors.js';
-import type {OutputKind} from '../formats/output-kinds.js';
 import {fileError} from './file-errors.js';
 import {identityOf, noteOutput, refuseInput, replacing, statsOf} from './file-roles.js';
-import {onStopSignal} from './stop-signal.js';
+import {hearSignals, onStopSignal} from './stop-signal.js';
 
 export type Pieces = Iterable<string | Uint8Array>;
+
+/** What an output holds, and how to tell an earlier one from somebody's own log, scenario or page. */
+export interface OutputKind {
+	readonly name: string;
+	recognises(head: string): boolean;
+}
+
+export const beginningWith = (start: string, name: string): OutputKind => ({
+	name: `${name} that xce-sim wrote`,
+	recognises: head => head.startsWith(start),
+});
 
 function withFile<Result>(path: string, flags: string, use: (descriptor: number) => Result): Result {
 	const descriptor = openSync(path, flags);
@@ -34,21 +44,6 @@ function withFile<Result>(path: string, flags: string, use: (descriptor: number)
 
 function writeAll(descriptor: number, ...parts: Pieces[]): void {
 	for (const chunks of parts) for (const chunk of chunks) writeFileSync(descriptor, chunk);
-}
-
-/** Ctrl-C would end the process in the midst of `work`. This lets `cleanUp` run first, without waiting for the work. */
-function tidily(work: () => void, cleanUp: () => void): void {
-	// Any other thread, and any listener, hears of a signal only between tasks.
-	const isAtRisk = process.getBuiltinModule('node:worker_threads').isMainThread && !process.listenerCount('SIGINT');
-	try {
-		if (isAtRisk) process.getBuiltinModule('node:vm').runInNewContext('work()', {work}, {breakOnSigint: true});
-		else work();
-	} catch (error) {
-		cleanUp();
-		const wasInterrupted = (error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED';
-		if (wasInterrupted) process.kill(process.pid, 'SIGINT');
-		throw error;
-	}
 }
 
 /** Where links lead, even if nothing is there yet. */
@@ -165,48 +160,46 @@ export function claimOutput(path: string, kind: OutputKind): void {
 	if (identity) noteOutput(path, identity);
 }
 
-/** A file is replaced by all of `chunks` or not at all, and is never an input. */
+/** A file is replaced by all of `chunks` or not at all, and is never an input. A signal to stop waits for its end. */
 export function writeFile(path: string, chunks: Pieces): void {
 	let draft: Draft | undefined;
-	const replace = () => {
-		for (const chunk of chunks) draft?.write(chunk);
-		draft?.putInPlace();
-	};
+	let release: (() => void) | undefined;
 	try {
 		draft = draftOrWrite(path, chunks);
-		if (draft) tidily(replace, () => draft?.close());
+		if (!draft) return;
+		release = onStopSignal(() => {});
+		for (const chunk of chunks) draft.write(chunk);
+		draft.putInPlace();
 	} catch (error) {
 		throw fileError(error, 'write', path);
 	} finally {
 		draft?.close();
+		release?.();
 	}
 }
 
-const nextTask = () => new Promise(resolve => setImmediate(resolve));
-
 /**
- * `writeFile` for what may take long: it hears any signal to stop between chunks, and leaves no draft.
+ * `writeFile` for what may take long: a signal to stop is heard between chunks, and the half-written file is removed.
  * `tail` is added as it comes, once the file is in place.
  */
 export async function streamFile(path: string, chunks: Pieces, tail: Pieces = []): Promise<void> {
 	let draft: Draft | undefined;
-	let release: (() => void) | undefined;
+	let release: (() => Promise<void>) | undefined;
 	try {
 		draft = draftOrWrite(path, chunks, tail);
 		if (!draft) return;
 		for (const chunk of chunks) {
 			release ??= onStopSignal(() => draft?.close());
 			draft.write(chunk);
-			await nextTask();
+			await hearSignals();
 		}
 		draft.putInPlace();
-		await nextTask();
-		release?.();
+		await release?.();
 		for (const chunk of tail) draft.write(chunk);
 	} catch (error) {
 		throw fileError(error, 'write', path);
 	} finally {
 		draft?.close();
-		release?.();
+		await release?.();
 	}
 }

@@ -1,9 +1,8 @@
 import {readFileSync, statSync} from 'node:fs';
 import {InputError} from '../base/errors.js';
-import type {Chunks} from '../formats/reader.js';
 import {fileError} from './file-errors.js';
 import {noteInput} from './file-roles.js';
-import {lineBreak} from './lines.js';
+import {type Chunks, lineBreak} from './lines.js';
 
 export const MAX_TEXT_MB = 32;
 

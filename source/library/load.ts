@@ -2,7 +2,7 @@ import {Readable} from 'node:stream';
 import {InputError} from '../base/errors.js';
 import {quoted} from '../base/text.js';
 import {isTimeZone} from '../base/time-zone.js';
-import {yaml} from '../formats/scenario/format.js';
+import {yaml} from '../formats/formats.js';
 import {type PolicyName, policyNames} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
 import {type InputSpec, type ReadInput, readInput, withClusters, workloadWith} from '../workload/load.js';

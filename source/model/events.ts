@@ -31,7 +31,15 @@ export type Change =
 	/** `hosts` is a host list. */
 	| {readonly type: 'HOST_CLOSE' | 'HOST_OPEN' | 'HOST_FAIL'; readonly hosts: string}
 	/** `settings` replaces those keys of the site; `text` is how it was asked for, such as `policy=easy`. */
-	| {readonly type: 'CONFIG' | 'HOST_ADD'; readonly settings: Partial<Site>; readonly text: string};
+	| {
+			readonly type: 'CONFIG' | 'HOST_ADD';
+			readonly settings: Partial<Site>;
+			readonly text: string;
+			readonly origin?: Origin;
+	  };
+
+/** What changed the settings, if no assignment did: added hosts or a cluster file, or the opening of a log's window. */
+type Origin = 'cluster' | 'window';
 
 export interface TimedChange {
 	readonly at: number;

@@ -6,15 +6,13 @@ const BRIEF_RUNS = 4;
 
 /** A site's hosts, named by index in the order declared. */
 export class Hosts {
-	readonly groups: readonly HostGroup[];
 	readonly names: string[] = [];
 	/** Group `g` is the hosts from `groupStarts[g]` up to `groupStarts[g + 1]`. */
 	readonly groupStarts: number[] = [0];
 	readonly groupOf: Int32Array;
 	private indices?: Map<string, number>;
 
-	constructor(groups: readonly HostGroup[]) {
-		this.groups = groups;
+	constructor(readonly groups: readonly HostGroup[]) {
 		for (const group of groups) {
 			for (const name of expandHostList(group.name)) this.names.push(name);
 			this.groupStarts.push(this.names.length);

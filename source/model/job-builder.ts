@@ -1,4 +1,6 @@
 import {InputError} from '../base/errors.js';
+import {getOrInsert} from '../base/maps.js';
+import {Tuples} from '../base/tuples.js';
 import {formatCount} from '../base/units.js';
 import {defaultProfile, type JobColumns, type JobProfile, type JobTable, jobColumns} from './jobs.js';
 
@@ -12,7 +14,7 @@ export function checkJobCount(count: number, line?: number): void {
 		throw new InputError(`more than ${formatCount(MAX_JOBS)} jobs, which is the limit`, line ? {line} : {});
 }
 
-export function checkProfileCount(count: number): void {
+function checkProfileCount(count: number): void {
 	if (count <= MAX_PROFILES) return;
 	const what = 'jobs that differ in owner, queue, request, command or dependency';
 	throw new InputError(`more than ${formatCount(MAX_PROFILES)} ${what}, which is the limit`);
@@ -21,38 +23,11 @@ export function checkProfileCount(count: number): void {
 const columnNames = Object.keys(jobColumns) as (keyof JobColumns)[];
 
 const profileKeys = Object.keys(defaultProfile) as (keyof JobProfile)[];
-const profileDefaults = Object.values(defaultProfile);
 
 function withDefaults(fields: Partial<JobProfile>): JobProfile {
 	const profile: Record<string, unknown> = {...defaultProfile};
 	for (const key of profileKeys) profile[key] = fields[key] ?? profile[key];
 	return profile as unknown as JobProfile;
-}
-
-/** Profiles are found by their fields in turn, which spares making a key for each job. */
-interface ProfileNode {
-	index?: number;
-	/** Most have one child, and a map for each would take most of the memory of a varied log. */
-	firstStep?: unknown;
-	first?: ProfileNode;
-	children?: Map<unknown, ProfileNode>;
-}
-
-const newNode = (): ProfileNode => ({index: undefined, firstStep: undefined, first: undefined, children: undefined});
-
-function childOf(node: ProfileNode, step: unknown): ProfileNode {
-	if (!node.first) {
-		node.firstStep = step;
-		node.first = newNode();
-	}
-	if (node.firstStep === step) return node.first;
-	node.children ??= new Map();
-	let child = node.children.get(step);
-	if (!child) {
-		child = newNode();
-		node.children.set(step, child);
-	}
-	return child;
 }
 
 function makeColumns(length: number, fill?: (column: JobColumns[keyof JobColumns], name: keyof JobColumns) => void) {
@@ -72,8 +47,8 @@ export class JobBuilder {
 	usesUnderscores = false;
 	private readonly texts = new Map([['', 0]]);
 	private readonly names = new Map<string, number>();
-	private readonly profileIndex: ProfileNode = newNode();
-	private readonly profiles: JobProfile[] = [];
+	private readonly tuples = new Tuples(profileKeys.length);
+	readonly profiles: JobProfile[] = [];
 
 	constructor(expectedJobs = 64) {
 		this.columns = makeColumns(Math.min(Math.max(expectedJobs, 1), MAX_JOBS));
@@ -94,31 +69,36 @@ export class JobBuilder {
 	/** The value of the `id` column for an id as it is spelled. */
 	id(spelling: string): number {
 		if (/^(0|[1-9]\d{0,14})$/.test(spelling)) return Number(spelling);
-		if (!this.names.has(spelling)) this.names.set(spelling, this.names.size);
-		return -1 - (this.names.get(spelling) as number);
+		return -1 - getOrInsert(this.names, spelling, () => this.names.size);
 	}
 
 	/** The value of a column that is an index in `texts`. */
 	text(text: string): number {
-		let index = this.texts.get(text);
-		if (index === undefined) {
-			index = this.texts.size;
-			this.texts.set(text, index);
-		}
-		return index;
+		return getOrInsert(this.texts, text, () => this.texts.size);
 	}
 
 	/** The value of the `profile` column for these fields. */
 	profile(fields: Partial<JobProfile>): number {
-		let node = this.profileIndex;
-		for (let at = 0; at < profileKeys.length; at++) {
-			const value = fields[profileKeys[at]];
-			if (value === undefined || value === profileDefaults[at]) continue;
-			node = childOf(childOf(node, at), value);
-		}
-		if (node.index === undefined) checkProfileCount(this.profiles.length + 1);
-		node.index ??= this.profiles.push(withDefaults(fields)) - 1;
-		return node.index;
+		const {tuples} = this;
+		// Spelled out, since a log calls this for each of millions of rows.
+		tuples.set(0, fields.user || undefined);
+		tuples.set(1, fields.account || undefined);
+		tuples.set(2, fields.queue || undefined);
+		tuples.set(3, fields.priority || undefined);
+		tuples.set(4, fields.request || undefined);
+		tuples.set(5, fields.command || undefined);
+		tuples.set(6, fields.qos || undefined);
+		tuples.set(7, fields.depends || undefined);
+		tuples.set(8, fields.throttle || undefined);
+		tuples.set(9, fields.hold || undefined);
+		tuples.set(10, fields.exclusive || undefined);
+		tuples.set(11, fields.minHosts || undefined);
+		tuples.set(12, fields.maxHosts || undefined);
+		tuples.set(13, fields.loggedReason || undefined);
+		tuples.set(14, fields.launch === 'mpi');
+		const index = tuples.find();
+		if (index === this.profiles.length) checkProfileCount(this.profiles.push(withDefaults(fields)));
+		return index;
 	}
 
 	/** Adds a job and returns its row. Arguments, not an object, since logs call this millions of times. */

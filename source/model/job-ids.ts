@@ -1,4 +1,4 @@
-import {largestPassing} from '../base/search.js';
+import {firstPassing} from '../base/search.js';
 import {stretchFinder} from '../base/stretches.js';
 import {formatCount} from '../base/units.js';
 import type {JobRange} from './events.js';
@@ -109,7 +109,7 @@ function rowsOf(jobs: JobTable, name: string): JobRange[] {
 	}
 	index.rows ??= rowsById(jobs.id);
 	const {rows} = index;
-	const lower = largestPassing(0, rows.length, count => jobs.id[rows[count - 1]] < id);
+	const lower = firstPassing(0, rows.length, at => jobs.id[rows[at]] >= id);
 	for (let at = lower; at < rows.length && jobs.id[rows[at]] === id; at++) appendRow(found, rows[at]);
 	return found;
 }

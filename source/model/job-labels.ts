@@ -1,3 +1,5 @@
+import {getOrInsert} from '../base/maps.js';
+import {firstPassing} from '../base/search.js';
 import type {JobRange} from './events.js';
 import {baseName, formatJobRanges} from './job-ids.js';
 import type {JobTable} from './jobs.js';
@@ -17,18 +19,15 @@ const byTable = new WeakMap<JobTable, JobLabels>();
 
 /** Ids that name one job each, as a recording needs: where a log uses an id again, its second use is `7(2)`. */
 export class JobLabels {
-	readonly jobs: JobTable;
 	/** By row: how many times its id had been used before. Absent if ids only go up. */
 	private readonly earlierUses?: Int32Array;
 	private firstRows?: Map<string, number[]>;
 
 	static of(jobs: JobTable): JobLabels {
-		if (!byTable.has(jobs)) byTable.set(jobs, new JobLabels(jobs));
-		return byTable.get(jobs) as JobLabels;
+		return getOrInsert(byTable, jobs, () => new JobLabels(jobs));
 	}
 
-	private constructor(jobs: JobTable) {
-		this.jobs = jobs;
+	private constructor(readonly jobs: JobTable) {
 		if (jobs.id.every((id, row) => row === 0 || id > jobs.id[row - 1] || this.continuesArray(row))) return;
 		const uses = new Map<number, number>();
 		this.earlierUses = new Int32Array(jobs.count);
@@ -90,24 +89,15 @@ export class JobLabels {
 	private rowOf(first: number, index: number): number {
 		const {id, element, count} = this.jobs;
 		const isInArray = (row: number) => id[row] === id[first] && this.earlierUses?.[row] === this.earlierUses?.[first];
-		let low = first;
-		for (let high = count - 1; low < high; ) {
-			const middle = (low + high) >> 1;
-			if (isInArray(middle) && element[middle] <= index) low = middle + 1;
-			else high = middle;
-		}
-		return isInArray(low) && element[low] === index + 1 ? low : -1;
+		const row = firstPassing(first, count - 1, at => !isInArray(at) || element[at] > index);
+		return isInArray(row) && element[row] === index + 1 ? row : -1;
 	}
 
 	private index(): Map<string, number[]> {
 		if (this.firstRows) return this.firstRows;
 		this.firstRows = new Map();
-		for (let row = 0; row < this.jobs.count; row = this.arrayEnd(row, this.jobs.count)) {
-			const base = baseName(this.jobs, row);
-			const rows = this.firstRows.get(base);
-			if (rows) rows.push(row);
-			else this.firstRows.set(base, [row]);
-		}
+		for (let row = 0; row < this.jobs.count; row = this.arrayEnd(row, this.jobs.count))
+			getOrInsert(this.firstRows, baseName(this.jobs, row), () => []).push(row);
 		return this.firstRows;
 	}
 }

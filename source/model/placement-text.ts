@@ -1,4 +1,5 @@
 import {numberStart} from '../base/hostlist.js';
+import {getOrInsert} from '../base/maps.js';
 import type {Hosts} from './hosts.js';
 import {appendHost, type Placement, RANGE, sharesOf} from './placement.js';
 
@@ -21,17 +22,14 @@ interface Spellings {
 
 const spellingsByHosts = new WeakMap<Hosts, Spellings>();
 
-function spellingsOf(hosts: Hosts): Spellings {
-	return spellingsByHosts.get(hosts) ?? spell(hosts);
-}
+const spellingsOf = (hosts: Hosts) => getOrInsert(spellingsByHosts, hosts, spell);
 
 function spell(hosts: Hosts): Spellings {
 	const known = new Map<string, Piece>();
 	const prefixes: Piece[] = [];
 	const numbers = hosts.names.map(name => {
 		const prefix = name.slice(0, numberStart(name));
-		if (!known.has(prefix)) known.set(prefix, pieceOf(prefix));
-		prefixes.push(known.get(prefix) as Piece);
+		prefixes.push(getOrInsert(known, prefix, pieceOf));
 		return pieceOf(name.slice(prefix.length));
 	});
 	const runEnds = new Int32Array(hosts.count);
@@ -41,9 +39,7 @@ function spell(hosts: Hosts): Spellings {
 		runEnds[host] =
 			next && numbers[host + 1]?.text === next && prefixes[host + 1] === prefixes[host] ? runEnds[host + 1] : host;
 	}
-	const spellings = {prefixes, numbers, runEnds};
-	spellingsByHosts.set(hosts, spellings);
-	return spellings;
+	return {prefixes, numbers, runEnds};
 }
 
 /** Takes a text in pieces, so that one who wants bytes need make no string. */

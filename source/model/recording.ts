@@ -1,5 +1,6 @@
 import {InputError} from '../base/errors.js';
 import {expandHostList} from '../base/hostlist.js';
+import {firstPassing} from '../base/search.js';
 import {quoted} from '../base/text.js';
 import type {JobRange} from './events.js';
 import type {Hosts} from './hosts.js';
@@ -43,29 +44,53 @@ export type RecordedDispatch = Extract<RecordedDecision, {kind: 'DISPATCH'}>;
 
 export type RecordedPreemption = Extract<RecordedDecision, {kind: 'PREEMPT'}>;
 
-/** The rounds of a recording that have decisions, in order. */
-export interface Recording {
-	readonly file: string;
-	readonly count: number;
+/**
+ * The rounds of a recording that have decisions, in order. They are kept as their text, which is a fraction of their
+ * size as objects, and one is parsed when it is asked for.
+ */
+export class Recording {
 	/** The last round that it speaks for; `at` is infinite if it goes to the end of the replay. */
-	readonly last: RoundMoment;
+	last: RoundMoment = {at: 0, nth: 0};
 	/** Set if the file is cut off. */
-	readonly warning?: string;
-	momentOf(index: number): RoundMoment;
-	lineOf(index: number): number;
-	decisionsOf(index: number): readonly RecordedDecision[];
+	warning?: string;
+	private readonly texts: string[] = [];
+	private readonly times: number[] = [];
+	private readonly nths: number[] = [];
+	private readonly lines: number[] = [];
+
+	constructor(readonly file: string) {}
+
+	get count(): number {
+		return this.texts.length;
+	}
+
+	/** `text` is the round's line of the file, already known to be sound. */
+	add(moment: RoundMoment, text: string, line: number): void {
+		this.last = moment;
+		this.texts.push(text);
+		this.times.push(moment.at);
+		this.nths.push(moment.nth);
+		this.lines.push(line);
+	}
+
+	momentOf(index: number): RoundMoment {
+		return {at: this.times[index], nth: this.nths[index]};
+	}
+
+	lineOf(index: number): number {
+		return this.lines[index];
+	}
+
+	decisionsOf(index: number): readonly RecordedDecision[] {
+		return JSON.parse(this.texts[index]).decisions;
+	}
 }
 
 /** The index of the round recorded at a moment, or −1. */
 export function roundAt(recording: Recording, moment: RoundMoment): number {
-	for (let low = 0, high = recording.count; low < high; ) {
-		const middle = (low + high) >> 1;
-		const order = compareMoments(recording.momentOf(middle), moment);
-		if (order === 0) return middle;
-		if (order < 0) low = middle + 1;
-		else high = middle;
-	}
-	return -1;
+	const order = (index: number) => compareMoments(recording.momentOf(index), moment);
+	const index = firstPassing(0, recording.count, at => order(at) >= 0);
+	return index < recording.count && order(index) === 0 ? index : -1;
 }
 
 /** Takes the decisions of a replay as they are made. */

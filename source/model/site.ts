@@ -5,9 +5,6 @@ export type PlainPolicy = (typeof plainPolicies)[number];
 export const policyNames = [...plainPolicies, 'site', 'recorded'] as const;
 export type PolicyName = (typeof policyNames)[number];
 
-export const NO_SCHEDULER =
-	'the site policy is the scheduler that a cluster is configured with, and none is given: add --cluster slurm.conf';
-
 export type AttributeValue = string | number | boolean;
 
 /** Identical hosts. Sizes are in MB here and everywhere else in the model. */

@@ -23,9 +23,13 @@ export interface Workload {
 	readonly window?: {readonly from: number; readonly to: number};
 	/** Whether the hosts are only those that the log shows, at the most that it shows of each. */
 	readonly isClusterInferred?: boolean;
+	/** The one of `notes` that says so, which goes when real hosts are given. */
+	readonly inferredNote?: string;
 	/** For a log whose record does not fit on the hosts that it states: those on which it is shown. */
 	readonly recordedMachine?: {readonly stated: Site['hosts']; readonly hosts: Site['hosts']; readonly note: string};
 	readonly live?: Live;
+	/** The scheduler's speed-ups that are switched off, or `all`. No result depends on it. */
+	readonly without?: readonly string[];
 	readonly calendar?: Calendar;
 	/** Jobs of the file that are not replayed, counted by cause. */
 	readonly skipped: Readonly<Record<string, number>>;

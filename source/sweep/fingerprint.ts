@@ -20,8 +20,7 @@ export function fingerprint(data: unknown): string {
 export const programFingerprint = () => fingerprint(readFileSync(workerFile, 'utf8'));
 
 /** Of all that a result depends on, besides its point. What the files are called is no part of that. */
-export function studyFingerprint({input, past}: Study): string {
-	const workload = {...input.workload, name: undefined};
-	const spec = {...input.spec, path: undefined, clusters: undefined};
-	return fingerprint([programFingerprint(), {...input, workload, spec}, past?.rounds]);
+export function studyFingerprint({spec, files, workload: {name, recording, ...workload}}: Study): string {
+	const settings = {...spec, path: undefined, clusters: undefined};
+	return fingerprint([programFingerprint(), settings, files, workload, {...recording, file: undefined}]);
 }

@@ -1,4 +1,4 @@
-import {InputError} from '../base/errors.js';
+import {InputError, restating} from '../base/errors.js';
 import {quoted} from '../base/text.js';
 import {formatCount} from '../base/units.js';
 
@@ -30,20 +30,17 @@ function splitValues(text: string): string[] {
 }
 
 function parseAxis(text: string): [key: string, values: string[]] {
-	try {
+	const named = ({problem}: InputError) => new InputError(`cannot vary ${quoted(text)}: ${problem}`);
+	return restating(named, () => {
 		const [, key, list] = /^\s*([^=\s][^=]*)=(.*)$/s.exec(text) ?? [];
 		if (key === undefined) throw new InputError('expected KEY=A,B…');
 		const values = splitValues(list);
 		if (values.includes('')) throw new InputError('a value is empty');
 		const seen = new Set<string>();
-		for (const value of values) {
-			if (seen.has(value)) throw new InputError(`${quoted(value)} is given twice`);
-			seen.add(value);
-		}
+		const again = values.find(value => seen.size === seen.add(value).size);
+		if (again) throw new InputError(`${quoted(again)} is given twice`);
 		return [key.trim(), values];
-	} catch (error) {
-		throw error instanceof InputError ? new InputError(`cannot vary ${quoted(text)}: ${error.problem}`) : error;
-	}
+	});
 }
 
 /** Every combination of what `--vary` gives. The last key changes fastest. */

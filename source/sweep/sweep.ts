@@ -5,15 +5,13 @@ import {type Row, rowOf, type Study} from './study.js';
 
 /** The points of a study, and the results that they have so far. */
 export class Sweep {
-	readonly study: Study;
-	readonly points: readonly Point[];
-	private readonly results?: Results;
 	private readonly summaries = new Map<Point, Summary>();
 
-	constructor(study: Study, points: readonly Point[], results?: Results) {
-		this.study = study;
-		this.points = points;
-		this.results = results;
+	constructor(
+		readonly study: Study,
+		readonly points: readonly Point[],
+		private readonly results?: Results,
+	) {
 		this.gather();
 	}
 

@@ -52,9 +52,7 @@ export class ThreadPool {
 	private readonly workers: Worker[];
 
 	constructor(study: Study, threads: number) {
-		const {input} = study;
-		const workload = {...input.workload, jobs: shared(input.workload.jobs)};
-		const workerData: Study = {...study, input: {...input, workload}};
+		const workerData: Study = {...study, workload: {...study.workload, jobs: shared(study.workload.jobs)}};
 		this.workers = Array.from({length: threads}, () => new Worker(workerFile, {workerData}));
 	}
 

@@ -2,20 +2,23 @@ import {InputError} from '../base/errors.js';
 import {withRealHosts} from '../formats/accounting/inferred.js';
 import {isOverfull} from '../formats/accounting/peaks.js';
 import {readWorkload} from '../formats/read.js';
+import {assignmentOf} from '../formats/scenario/assignment.js';
 import type {ClusterText} from '../formats/slurm/cluster/entry.js';
 import type {ClusterFiles} from '../formats/slurm/cluster/sources.js';
 import type {Progress} from '../io/open-input.js';
 import {comparePositions} from '../model/events.js';
 import {poolHosts, slotsOf} from '../model/pool.js';
-import {asChosen, fitToPolicy} from '../model/record.js';
-import type {Site} from '../model/site.js';
+import {followsRecord, type PolicyName, type Site} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
+import {asChosen, fitToPolicy} from './fit-to-policy.js';
 import {type Overrides, override} from './override.js';
-import {changesJobs, takeWorkloadSettings, type WorkloadSettings, withChangedJobs} from './settings.js';
+import {changesJobs, parseSettings, type WorkloadSettings, withChangedJobs} from './settings.js';
 import {withWindow} from './window.js';
 
 /** All that it takes to load a workload, as plain data that can be sent to a worker. */
-export interface InputSpec extends Overrides, WorkloadSettings {
+export interface InputSpec extends Omit<Overrides, 'assignments'>, WorkloadSettings {
+	/** `KEY=VALUE`, as typed. These go over the fields. */
+	readonly settings?: readonly string[];
 	/** `-` is standard input. Absent: the demo. */
 	readonly path?: string;
 	readonly format?: string;
@@ -31,48 +34,34 @@ export interface ReadInput {
 	readonly files: ClusterFiles;
 	/** Of `spec.clusters`, since a pipe cannot be read again for a stand-in. */
 	readonly texts?: readonly ClusterText[];
-	/** As its reader gave it. */
+	/** As its reader gave it, under the policy that was chosen for it. */
 	readonly workload: Workload;
 }
 
-async function readClusters(spec: InputSpec, known?: ReadInput['texts']): Promise<Pick<ReadInput, 'files' | 'texts'>> {
-	const {clusters = [], standIns = [], timeZone} = assigned(spec);
-	if (clusters.length + standIns.length === 0) return {files: {}};
+/** A spec with its `--set` parsed. */
+type Options = Omit<InputSpec, 'settings'> & Overrides;
+
+function optionsOf({settings = [], ...spec}: InputSpec, more: readonly string[] = []): Options {
+	return {...spec, ...parseSettings([...settings, ...more])};
+}
+
+async function readClusters({clusters = [], standIns = [], timeZone}: Options, known?: ReadInput['texts']) {
+	if (clusters.length + standIns.length === 0) return {files: {} as ClusterFiles};
 	const {clusterFilesOf, readClusterTexts} = await import('../formats/slurm/cluster/sources.js');
 	const texts = known ?? (await readClusterTexts(clusters));
 	return {texts, files: await clusterFilesOf(texts, await readClusterTexts(standIns), timeZone)};
 }
 
 /** A pool takes the place of the hosts. The rest of what the files say still holds. */
-function withPool(files: ClusterFiles, {slots}: InputSpec): ClusterFiles {
+function withPool(files: ClusterFiles, {slots}: Options): ClusterFiles {
 	if (slots === undefined) return files;
 	return {settings: {...files.slurm?.site, ...files.settings, hosts: poolHosts(slots), shared: {}}};
 }
 
-/** The spec with these after its own assignments, and those of the workload's settings in their fields. */
-function assigned(spec: InputSpec, assignments: readonly string[] = []): InputSpec {
-	return {...spec, ...takeWorkloadSettings([...(spec.settings ?? []), ...assignments])};
-}
-
-async function onCluster(
-	workload: Workload,
-	{slurm, settings}: ClusterFiles,
-	spec: InputSpec,
-	followsLog: boolean,
-): Promise<Workload> {
-	if (!slurm) return override(workload, settings, spec);
-	const {withSlurmCluster} = await import('../formats/slurm/cluster/overlay.js');
-	const laid = withSlurmCluster(workload, slurm, followsLog);
-	const site = {...laid.site, ...settings};
-	if (settings) (await import('../formats/scenario/site.js')).checkSite(site);
-	// A snapshot's past stands, so it takes the cluster's settings and nothing else.
-	const isSnapshot = workload.opensAt && !spec.fromStart;
-	return override(isSnapshot ? workload : {...laid, site: workload.site}, site, spec);
-}
-
 export async function readInput(spec: InputSpec, onProgress?: (progress: Progress) => void): Promise<ReadInput> {
-	const {files, texts} = await readClusters(spec);
-	const {slurm, settings} = withPool(files, assigned(spec));
+	const options = optionsOf(spec);
+	const {files, texts} = await readClusters(options);
+	const {slurm, settings} = withPool(files, options);
 	const {path, format, columns, timeZone} = spec;
 	if (path === undefined && (format ?? columns) !== undefined)
 		throw new InputError('a format or columns are given, but no file to read: name one, or - for standard input');
@@ -80,7 +69,7 @@ export async function readInput(spec: InputSpec, onProgress?: (progress: Progres
 	const workload =
 		path === undefined
 			? (await import('./demo/demo.js')).demoWorkload()
-			: await readWorkload(path, {format, columns, timeZone, cluster, onProgress});
+			: asChosen(await readWorkload(path, {format, columns, timeZone, cluster, onProgress}));
 	return {spec, files, texts, workload};
 }
 
@@ -88,78 +77,109 @@ export async function readInput(spec: InputSpec, onProgress?: (progress: Progres
 export async function withClusters(input: ReadInput, paths: readonly string[]): Promise<ReadInput> {
 	if (paths.length === 0) return input;
 	const spec = {...input.spec, slots: undefined, clusters: paths};
-	return {...input, spec, ...(await readClusters(spec))};
+	return {...input, spec, ...(await readClusters(optionsOf(spec)))};
 }
 
-const assigns = (key: string) => (assignment: string) => assignment.trim().split(/[\s.=]/)[0] === key;
-
 /** The input as if `--set` had also been given each of these. Hosts that a stand-in brings take the place of a pool. */
-export async function withSettings(input: ReadInput, assignments: readonly string[]): Promise<ReadInput> {
+export async function withSettings(input: ReadInput, more: readonly string[]): Promise<ReadInput> {
 	const {settings = []} = input.spec;
-	const spec = {...input.spec, settings: [...settings, ...assignments]};
-	if (!assignments.some(assigns('cluster'))) return {...input, spec};
-	const {files} = await readClusters(spec, input.texts);
+	const spec = {...input.spec, settings: [...settings, ...more]};
+	if (!parseSettings(more).standIns) return {...input, spec};
+	const {files} = await readClusters(optionsOf(spec), input.texts);
 	const hostsIn = ({slurm, settings}: ClusterFiles) => JSON.stringify(slurm?.site.hosts ?? settings?.hosts);
 	if (hostsIn(files) === hostsIn(input.files)) return {...input, files, spec};
-	const unpooled = [...settings.filter(text => !assigns('slots')(text)), ...assignments];
+	const unpooled = [...settings.filter(text => assignmentOf(text).key !== 'slots'), ...more];
 	return {...input, files, spec: {...spec, slots: undefined, settings: unpooled}};
 }
 
-/** Where it would only follow its log, and no policy is asked for: the input under `site` if it has one, else `easy`. */
-export function asSimulation(input: ReadInput): ReadInput {
-	const {spec, files, workload} = input;
-	const {site, opensAt, interventions = []} = asChosen(workload);
-	const past = interventions.filter(made => opensAt && !spec.fromStart && comparePositions(made, opensAt) < 0);
+/** For an input that would only follow its log, with no policy asked for: `site` if it has a scheduler, else `easy`. */
+function simulationPolicy({files, workload}: ReadInput, options: Options): PolicyName | undefined {
+	const {site, opensAt, interventions = []} = workload;
+	const past = interventions.filter(made => opensAt && !options.fromStart && comparePositions(made, opensAt) < 0);
 	const own: Site = Object.assign({}, site, ...past.map(({change}) => 'settings' in change && change.settings));
-	if (spec.policy || (files.settings?.policy ?? own.policy) !== 'recorded') return input;
+	if (options.policy || !followsRecord({policy: files.settings?.policy ?? own.policy})) return undefined;
 	const {scheduler} = {...own, ...files.slurm?.site, ...files.settings};
-	return {...input, spec: {...spec, policy: scheduler || spec.settings?.some(assigns('scheduler')) ? 'site' : 'easy'}};
+	return scheduler || options.assignments.some(({key}) => key === 'scheduler') ? 'site' : 'easy';
+}
+
+export function asSimulation(input: ReadInput): ReadInput {
+	const policy = simulationPolicy(input, optionsOf(input.spec));
+	return policy ? {...input, spec: {...input.spec, policy}} : input;
 }
 
 /**
  * What is asked for that a log's own starts cannot show, if anything. A machine may only say where the log is from,
  * unless the log says otherwise or does not fit it.
  */
-export function departureOf({workload, files}: ReadInput, spec: InputSpec): string | undefined {
-	if (changesJobs(spec)) return 'the changed jobs';
-	if (spec.settings?.length || spec.standIns) return 'the changed settings';
-	const {hosts} = withPool(files, spec).settings ?? {};
+export function departureOf({workload, files}: ReadInput, options: Options): string | undefined {
+	if (changesJobs(options)) return 'the changed jobs';
+	if (options.assignments.length > 0 || options.standIns) return 'the changed settings';
+	const {hosts} = withPool(files, options).settings ?? {};
 	if (!hosts) return undefined;
-	const isResized = spec.slots && !workload.isClusterInferred && spec.slots !== slotsOf(workload.site.hosts);
+	const isResized = options.slots && !workload.isClusterInferred && options.slots !== slotsOf(workload.site.hosts);
 	return isResized || isOverfull(workload.jobs, slotsOf(hosts)) ? 'a machine of this size' : undefined;
 }
 
-/** With every job of the file, those that its policy cannot replay too. */
-async function wholeOf(input: ReadInput, assignments?: readonly string[]): Promise<Workload> {
-	if (assignments?.some(assigns('cluster')))
+/** The options, and what follows from them for one input. */
+interface Loading extends Options {
+	readonly files: ClusterFiles;
+	readonly followsLog: boolean;
+	/** Why it is simulated, although no policy was asked for. */
+	readonly departure?: string;
+}
+
+function loadingOf(input: ReadInput, more: readonly string[] = []): Loading {
+	if (more.some(text => assignmentOf(text).key === 'cluster'))
 		throw new InputError('cluster files cannot be varied; compare takes another with --with-cluster');
-	const asked = assigned(input.spec, assignments);
-	const policy = asked.settings?.findLast(assigns('policy'));
-	const simulated = policy ? asked.policy : asSimulation({...input, spec: asked}).spec.policy;
-	const departure = simulated !== asked.policy && departureOf(input, asked);
-	const spec = departure ? {...asked, policy: simulated} : asked;
-	const follows = policy
-		? /=\s*recorded\s*$/.test(policy)
-		: (spec.policy ?? asChosen(input.workload).site.policy) === 'recorded';
-	const windowed = withWindow(asChosen(input.workload), spec.from, spec.to);
-	const files = withPool(input.files, spec);
-	const placed = await onCluster(windowed, files, spec, follows);
-	const whole = withChangedJobs(
-		(files.slurm?.site.hosts ?? files.settings?.hosts) ? withRealHosts(placed) : placed,
-		spec,
-	);
-	if (!departure) return whole;
-	const note = `Simulated under ${spec.policy}, since the log's own starts are not those of ${departure}.`;
-	return {...whole, notes: [...whole.notes, note]};
+	const options = optionsOf(input.spec, more);
+	const assigned = options.assignments.findLast(({key}) => key === 'policy')?.value.trim() as PolicyName | undefined;
+	const simulation = assigned === undefined ? simulationPolicy(input, options) : undefined;
+	const departure = simulation && departureOf(input, options);
+	const policy = departure ? simulation : options.policy;
+	const followsLog = followsRecord({policy: assigned ?? policy ?? input.workload.site.policy});
+	return {...options, policy, followsLog, departure, files: withPool(input.files, options)};
+}
+
+async function onCluster(workload: Workload, loading: Loading): Promise<Workload> {
+	const {slurm, settings} = loading.files;
+	if (!slurm) return override(workload, settings, loading);
+	const {withSlurmCluster} = await import('../formats/slurm/cluster/overlay.js');
+	const laid = withSlurmCluster(workload, slurm, loading.followsLog);
+	const site = {...laid.site, ...settings};
+	if (settings) (await import('../formats/scenario/site.js')).checkSite(site);
+	// A snapshot's past stands, so it takes the cluster's settings and nothing else.
+	const isSnapshot = workload.opensAt && !loading.fromStart;
+	return override(isSnapshot ? workload : {...laid, site: workload.site}, site, loading);
+}
+
+function withGivenHosts(workload: Workload, {files: {slurm, settings}}: Loading): Workload {
+	return (slurm?.site.hosts ?? settings?.hosts) ? withRealHosts(workload) : workload;
+}
+
+function withDepartureNote(workload: Workload, {policy, departure}: Loading): Workload {
+	const note = `Simulated under ${policy}, since the log's own starts are not those of ${departure}.`;
+	return departure ? {...workload, notes: [...workload.notes, note]} : workload;
+}
+
+function withoutSpeedUps(workload: Workload): Workload {
+	const without = process.env.XCE_SIM_WITHOUT?.split(',').flatMap(name => name.trim() || []);
+	return without?.length ? {...workload, without} : workload;
+}
+
+/** What is done to the workload that was read, in order. `fitToPolicy` comes after these. */
+const steps = [withWindow, onCluster, withGivenHosts, withChangedJobs, withDepartureNote, withoutSpeedUps];
+
+/** With every job of the file, those that its policy cannot replay too. */
+export async function wholeWorkload(input: ReadInput, more?: readonly string[]): Promise<Workload> {
+	const loading = loadingOf(input, more);
+	let {workload} = input;
+	for (const step of steps) workload = await step(workload, loading);
+	return workload;
 }
 
 /** The workload that `--set` with each of these assignments, after the input's own, would give. */
-export async function workloadWith(input: ReadInput, assignments?: readonly string[]): Promise<Workload> {
-	return fitToPolicy(await wholeOf(input, assignments));
-}
-
-export async function loadWhole(spec: InputSpec): Promise<Workload> {
-	return wholeOf(await readInput(spec));
+export async function workloadWith(input: ReadInput, more?: readonly string[]): Promise<Workload> {
+	return fitToPolicy(await wholeWorkload(input, more));
 }
 
 export async function loadWorkload(spec: InputSpec, onProgress?: (progress: Progress) => void): Promise<Workload> {

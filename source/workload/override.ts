@@ -1,11 +1,12 @@
-import {InputError} from '../base/errors.js';
+import {InputError, unlessRefused} from '../base/errors.js';
 import {expandHostList} from '../base/hostlist.js';
 import {plural} from '../base/units.js';
+import {type Assignment, NO_SCHEDULER} from '../formats/scenario/assignment.js';
 import {pruned} from '../formats/scenario/prune.js';
-import {comparePositions, type Position, type TimedChange} from '../model/events.js';
+import {type Change, comparePositions, type Position, type TimedChange} from '../model/events.js';
 import {JobBuilder, MAX_TASKS} from '../model/job-builder.js';
 import type {JobTable} from '../model/jobs.js';
-import {NO_SCHEDULER, type PolicyName, type Site} from '../model/site.js';
+import type {PolicyName, Site} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
 import {parseRequest} from '../request/request.js';
 
@@ -13,8 +14,7 @@ import {parseRequest} from '../request/request.js';
 export interface Overrides {
 	readonly slots?: number;
 	readonly policy?: PolicyName;
-	/** `KEY=VALUE`, applied last. */
-	readonly settings?: readonly string[];
+	readonly assignments: readonly Assignment[];
 	/** Whether to open a snapshot as a plain recording, so that these apply from its first round. */
 	readonly fromStart?: boolean;
 }
@@ -55,35 +55,33 @@ async function carryOver(changes: readonly TimedChange[], start: Site, isPool: b
 			return expandHostList(change.hosts).every(host => known.has(host)) ? [{at, change}] : [];
 		}
 		if (!('settings' in change)) return [{at, change}];
-		if (isPool && change.type === 'HOST_ADD') return [];
-		try {
-			// An `add` event is told by the hosts' names, and any other by an assignment.
-			const added = change.text.includes('=') ? undefined : change.settings.hosts?.slice(-1);
+		if ((isPool && change.type === 'HOST_ADD') || change.origin === 'window') return [];
+		const remade = unlessRefused((): Change => {
+			const added = change.origin === 'cluster' && change.settings.hosts?.slice(-1);
 			const settings = added ? {hosts: [...site.hosts, ...added]} : changeSettings(site, [change.text]);
 			const type = addsHosts(site.hosts, settings.hosts) ? 'HOST_ADD' : 'CONFIG';
 			site = {...site, ...settings};
 			if (settings.hosts) known = hostNamesOf(site.hosts);
-			return [{at, change: {...change, type, settings}}];
-		} catch (error) {
-			if (error instanceof InputError) return [];
-			throw error;
-		}
+			return {...change, type, settings};
+		});
+		return remade ? [{at, change: remade}] : [];
 	});
 }
 
 /** A snapshot's past stands, so other settings are a change made where it opens. */
 function overrideSnapshot(workload: Workload, opensAt: Position, site: Site, overrides: Overrides): Workload {
-	const {slots, policy, settings: assignments = []} = overrides;
+	const {slots, policy, assignments} = overrides;
 	const namesOf = ({hosts}: Site) => hosts.map(({name}) => name).join();
 	if (slots !== undefined || namesOf(site) !== namesOf(workload.site)) {
 		throw new InputError('a snapshot has jobs running on its own hosts, so it cannot open on others');
 	}
 	const isAsked = (key: string) =>
 		(policy && (key === 'policy' || key === 'reservations')) ||
-		assignments.some(text => text.trim().split(/[\s.=]/)[0] === key) ||
+		assignments.some(assignment => assignment.key === key) ||
 		JSON.stringify(site[key as keyof Site]) !== JSON.stringify(workload.site[key as keyof Site]);
 	const settings = Object.fromEntries(Object.entries(site).filter(([key]) => isAsked(key)));
-	const text = [...(policy ? [`policy=${policy}`] : []), ...assignments].join(' ') || 'cluster';
+	const text = [...(policy ? [`policy=${policy}`] : []), ...assignments.map(({text}) => text)].join(' ');
+	const change: Change = {type: 'CONFIG', settings, ...(text ? {text} : {text: 'cluster', origin: 'cluster'})};
 	const {interventions = []} = workload;
 	const past = interventions.filter(made => comparePositions(made, opensAt) < 0);
 	// A change that has just been made has its round first.
@@ -92,7 +90,7 @@ function overrideSnapshot(workload: Workload, opensAt: Position, site: Site, ove
 	const notes = dropped > 0 ? [`Left out ${plural(dropped, 'change')} made after the snapshot's place.`] : [];
 	return {
 		...workload,
-		interventions: [...past, {...place, change: {type: 'CONFIG', settings, text}}],
+		interventions: [...past, {...place, change}],
 		opensAt: place === opensAt ? {round: place.round, events: place.events + 1} : opensAt,
 		notes: [...workload.notes, ...notes],
 	};
@@ -103,14 +101,14 @@ export async function override(
 	cluster: Partial<Site> | undefined,
 	overrides: Overrides,
 ): Promise<Workload> {
-	const {slots, policy, settings = []} = overrides;
+	const {slots, policy, assignments} = overrides;
 	let {site} = workload;
 	if (cluster) site = pruned({...site, ...cluster}, slots !== undefined);
 	const policiesIn = ({limits = [], maintenance = []}: Site) => limits.length + maintenance.length;
 	const idle = policiesIn({...workload.site, ...cluster}) - policiesIn(site);
 	if (slots !== undefined) site = {...site, queues: site.queues.map(({hosts, ...queue}) => queue)};
 	if (policy) site = {...site, policy, reservations: undefined};
-	if (settings.length > 0) site = {...site, ...(await importSettings()).changeSettings(site, settings)};
+	if (assignments.length > 0) site = {...site, ...(await importSettings()).assigned(site, assignments)};
 	if (site.policy === 'site' && !site.scheduler) throw new InputError(NO_SCHEDULER);
 	if (site === workload.site) return workload;
 	if (workload.opensAt && !overrides.fromStart) return overrideSnapshot(workload, workload.opensAt, site, overrides);

@@ -2,7 +2,9 @@ import {InputError} from '../base/errors.js';
 import {didYouMean} from '../base/nearest.js';
 import {quoted} from '../base/text.js';
 import {formatCount} from '../base/units.js';
+import {type Assignment, assignmentOf} from '../formats/scenario/assignment.js';
 import {MAX_TASKS} from '../model/job-builder.js';
+import {followsRecord} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
 import {withLoad} from './arrivals.js';
 
@@ -43,25 +45,22 @@ function parseSwitch(text: string, name: string): boolean {
 
 const parsers = {load: parseLoad, exactLimits: parseSwitch, from: String, to: String, slots: parseSlots};
 
-/** Takes the workload's settings out of a list of assignments. The rest are the site's. */
-export function takeWorkloadSettings(assignments: readonly string[]): WorkloadSettings & {settings: string[]} {
+/** Parses `--set`: the workload's own settings into their fields, and the rest, which are the site's, into a list. */
+export function parseSettings(texts: readonly string[] = []): WorkloadSettings & {assignments: Assignment[]} {
 	const own: Record<string, unknown> = {};
 	const standIns: string[] = [];
-	const settings = assignments.filter(assignment => {
-		const [, key = '', value] = /^\s*(\w+)\s*=(.*)$/s.exec(assignment) ?? [];
-		if (key === 'cluster') {
-			standIns.push(value);
-			return false;
+	const assignments: Assignment[] = [];
+	for (const assignment of texts.map(assignmentOf)) {
+		const {path = '', value, text} = assignment;
+		if (path === 'cluster') standIns.push(value);
+		else if (Object.hasOwn(parsers, path)) own[path] = parsers[path as keyof typeof parsers](value.trim(), path);
+		else {
+			const hint = /^\w+$/.test(path) && didYouMean(path, Object.keys(parsers));
+			if (hint) throw new InputError(`cannot set ${quoted(text)}: unknown key ${quoted(path)}${hint}`);
+			assignments.push(assignment);
 		}
-		if (!Object.hasOwn(parsers, key)) {
-			const hint = didYouMean(key, Object.keys(parsers));
-			if (hint) throw new InputError(`cannot set ${quoted(assignment)}: unknown key ${quoted(key)}${hint}`);
-			return true;
-		}
-		own[key] = parsers[key as keyof typeof parsers](value.trim(), key);
-		return false;
-	});
-	return {...own, ...(standIns.length > 0 && {standIns}), settings};
+	}
+	return {...own, ...(standIns.length > 0 && {standIns}), assignments};
 }
 
 export function changesJobs({load = 1, exactLimits = false}: WorkloadSettings): boolean {
@@ -83,7 +82,7 @@ export function withChangedJobs(workload: Workload, settings: WorkloadSettings):
 	const name = load === 1 ? 'exactLimits' : 'load';
 	if (workload.opensAt || workload.interventions?.length)
 		throw new InputError(`${name} would change a snapshot's past: convert it to .yaml first`);
-	if (workload.site.policy === 'recorded')
+	if (followsRecord(workload.site))
 		throw new InputError(`${name} needs a simulation, and the recorded policy only follows the log; try --policy easy`);
 	const changed = exactLimits ? withExactLimits(workload) : workload;
 	if (load === 1) return changed;

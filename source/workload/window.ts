@@ -3,6 +3,7 @@ import {InputError} from '../base/errors.js';
 import {MAX_SECONDS} from '../base/units.js';
 import type {Workload} from '../model/workload.js';
 import {momentOf} from './moment.js';
+import type {WorkloadSettings} from './settings.js';
 
 /** Waits of 0s would otherwise pass for good news. */
 function emptyWindowNotes({jobs: {submit}, calendar}: Workload, from: number, to: number): string[] {
@@ -15,7 +16,7 @@ function emptyWindowNotes({jobs: {submit}, calendar}: Workload, from: number, to
 }
 
 /** The workload with `--from` and `--to` in place of the window that its reader found. */
-export function withWindow(workload: Workload, fromText?: string, toText?: string): Workload {
+export function withWindow(workload: Workload, {from: fromText, to: toText}: WorkloadSettings): Workload {
 	if (fromText === undefined && toText === undefined) return workload;
 	const {jobs, window, notes} = workload;
 	const from = fromText === undefined ? (window?.from ?? jobs.submit[0]) : momentOf('--from', fromText, workload);

@@ -2,8 +2,8 @@ import {readFileSync} from 'node:fs';
 import {stringify} from 'csv-stringify/sync';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
+import {sacct} from '../../source/formats/formats.js';
 import {readWorkload} from '../../source/formats/read.js';
-import {sacct} from '../../source/formats/slurm/sacct.js';
 import {parseConstraints, parseGres, parseReqMem, parseTres, wallSeconds} from '../../source/formats/slurm/values.js';
 import {jobName} from '../../source/model/job-ids.js';
 import {endings, profileOf} from '../../source/model/jobs.js';
@@ -200,4 +200,26 @@ test.each([
 		},
 		400,
 	);
+});
+
+describe('the times of a run', () => {
+	const runOf = async (columns, cells, options = {}) => {
+		const {jobs} = await read(`JobID|NCPUS|Submit|${columns}\n1|1|2025-10-26T00:00:00|${cells}\n`, options);
+		return {start: new Date(jobs.recordedStart[0] * 1000).toISOString().slice(11, 16), minutes: jobs.runtime[0] / 60};
+	};
+
+	test('time spent suspended is no part of the run time', async () => {
+		const cells = '2025-10-26T09:00:00|2025-10-26T10:00:00|00:20:00';
+		expect(await runOf('Start|End|Suspended', cells)).toEqual({start: '09:00', minutes: 40});
+	});
+
+	// Berlin's clocks read 02:00 to 03:00 twice that night: from 00:00 UTC, and from 01:00 UTC.
+	test.each([
+		['the first, if the run lasted through the second', '01:40:00|00:00:00', {start: '00:30', minutes: 100}],
+		['the second, if the run was too short for the first', '00:40:00|00:00:00', {start: '01:30', minutes: 40}],
+		['the second, counting the time suspended', '00:30:00|00:10:00', {start: '01:30', minutes: 30}],
+	])('a start in a repeated hour is in %s', async (_, lengths, expected) => {
+		const cells = `2025-10-26T02:30:00|2025-10-26T03:10:00|${lengths}`;
+		expect(await runOf('Start|End|Elapsed|Suspended', cells, {timeZone: 'Europe/Berlin'})).toEqual(expected);
+	});
 });

@@ -1,9 +1,10 @@
 import {readFileSync} from 'node:fs';
-import {describe, expect, test} from 'vitest';
+import {describe, expect, test, vi} from 'vitest';
+import {headOf} from '../../source/formats/recording/write-head.js';
 import {siteKeys} from '../../source/formats/scenario/site.js';
 import {scenarioOf} from '../../source/formats/scenario/write.js';
 import {loadWorkload, readInput, withClusters, workloadWith} from '../../source/workload/load.js';
-import {takeWorkloadSettings} from '../../source/workload/settings.js';
+import {parseSettings} from '../../source/workload/settings.js';
 import {scratchFolder} from '../support/scratch.js';
 
 const {write} = scratchFolder();
@@ -81,13 +82,35 @@ test('a recording opens with comments and a fence round it, and one that is spre
 });
 
 test("a slip in a workload's setting is named, and no key of the site is taken for one", () => {
-	expect(() => takeWorkloadSettings(['laod=2'])).toThrow('did you mean "load"?');
+	expect(() => parseSettings(['laod=2'])).toThrow('did you mean "load"?');
 	const settings = Object.keys(siteKeys).map(key => `${key}=1`);
-	expect(takeWorkloadSettings(settings)).toEqual({settings});
+	expect(parseSettings(settings).assignments.map(({text}) => text)).toEqual(settings);
 });
 
 test('earlier attempts are counted, and no note sends the reader to their lines', async () => {
 	const {skipped, notes} = await loadWorkload({path: mixed('sacct-x-duplicates-since.txt')});
 	expect(skipped).toEqual({'earlier attempt of a requeued job': 2});
 	expect(notes.join()).not.toContain('Skipped');
+});
+
+test.each([
+	['all', ['all']],
+	['one, two', ['one', 'two']],
+	['', undefined],
+])('XCE_SIM_WITHOUT=%s names the speed-ups that are off', async (text, expected) => {
+	vi.stubEnv('XCE_SIM_WITHOUT', text);
+	expect((await loadWorkload({path}).finally(vi.unstubAllEnvs)).without).toEqual(expected);
+});
+
+test('a recording, which holds only sentences, still gives up its inferred hosts and its policy', async () => {
+	const saved = write(
+		'window.replay',
+		Buffer.concat(
+			Array.from(headOf(await loadWorkload({path, from: '1m', policy: 'easy'})), chunk => Buffer.from(chunk)),
+		),
+	);
+	expect(readFileSync(saved, 'utf8')).toContain('"settings":{"policy":"easy"},"text":"policy=easy: the window opens"}');
+	const {changes, notes} = await loadWorkload({path: saved, policy: 'fcfs', slots: 48});
+	expect(changes).toMatchObject([{change: {settings: {policy: 'fcfs'}}}]);
+	expect(notes.join()).not.toMatch(/inferred|Left out/);
 });

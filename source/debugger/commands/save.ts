@@ -1,7 +1,7 @@
 import {homedir} from 'node:os';
 import {InputError} from '../../base/errors.js';
 import {Engine} from '../../engine/engine.js';
-import {recording} from '../../formats/output-kinds.js';
+import {recording} from '../../formats/formats.js';
 import {headOf} from '../../formats/recording/write-head.js';
 import {checkOutput, writeFile} from '../../io/output-file.js';
 import type {Command} from '../command.js';

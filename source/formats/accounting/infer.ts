@@ -1,4 +1,6 @@
+import {unlessRefused} from '../../base/errors.js';
 import {compressHostList, numberStart} from '../../base/hostlist.js';
+import {getOrInsert} from '../../base/maps.js';
 import {isSized, plural} from '../../base/units.js';
 import {MAX_TASKS} from '../../model/job-builder.js';
 import type {JobProfile, JobTable} from '../../model/jobs.js';
@@ -9,7 +11,6 @@ import type {Expression, Usage} from '../../request/syntax.js';
 import {INFERRED_ADVICE} from './inferred.js';
 import type {NodeLists} from './node-lists.js';
 import {Peaks, peakSlots, sweepRecord} from './peaks.js';
-import {unlessRefused} from './unless-refused.js';
 
 export interface Inferred {
 	readonly site: Pick<Site, 'hosts' | 'shared' | 'queues'>;
@@ -67,13 +68,13 @@ function observe(jobs: JobTable, lists: NodeLists, gpuUsage: readonly (readonly 
 	const gpuNames = new Set(gpuUsage.flat().map(({resource}) => resource));
 	const gpus = new Map([...gpuNames].sort().map(name => [name, new Peaks(hostCount)]));
 	const queues = new Map<string, Set<number>>();
-	const queueHosts = profiles.map(({queue}) => queues.get(queue) ?? queues.set(queue, new Set()).get(queue));
+	const queueHosts = profiles.map(({queue}) => getOrInsert(queues, queue, () => new Set()));
 	let [job, sign] = [0, 0];
 	/** With no sign, the job is taken alone. */
 	function count(host: number, tasks: number, position: number): void {
 		if (sign === 0) {
 			slots.atLeast(host, tasks || 1);
-			queueHosts[profile[job]]?.add(host);
+			queueHosts[profile[job]].add(host);
 		} else slots.use(host, sign * tasks);
 		for (const {resource, amount, per} of gpuUsage[profile[job]]) {
 			const taken = per === 'task' ? amount * tasks : per === 'job' && position > 0 ? 0 : amount;

@@ -27,7 +27,7 @@ export interface JobRecord {
 	indices?: number | readonly IndexRun[];
 	throttle?: number;
 	name?: string;
-	/** In place of `name`: what `Ledger.name` makes of it. */
+	/** In place of `name`: what `LogBuilder.name` makes of it. */
 	nameIndex?: number;
 	user?: string;
 	account?: string;
@@ -58,7 +58,7 @@ export interface JobRecord {
 	allocatedHosts?: number;
 	/** A host list. */
 	nodeList?: string;
-	/** In place of `nodeList`: what `Ledger.nodeList` makes of it. */
+	/** In place of `nodeList`: what `LogBuilder.nodeList` makes of it. */
 	nodeListIndex?: number;
 	/** The tasks on each host of `nodeList`, where the log gives them; else they are split evenly. */
 	tasksByHost?: readonly number[];

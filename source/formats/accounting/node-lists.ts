@@ -1,7 +1,7 @@
-import {InputError} from '../../base/errors.js';
+import {InputError, unlessRefused} from '../../base/errors.js';
 import {expandHostList, MAX_HOSTS} from '../../base/hostlist.js';
+import {getOrInsert} from '../../base/maps.js';
 import {formatCount} from '../../base/units.js';
-import {unlessRefused} from './unless-refused.js';
 
 /** One name, or one with short numbers in brackets at its end: nearly every node list. */
 const plainList = /^([\w.-]{1,240})(?:\[((?:\d{1,5}(?:-\d{1,5})?,){0,999}\d{1,5}(?:-\d{1,5})?)\])?$/;
@@ -50,8 +50,7 @@ export class NodeLists {
 			const width = dash < 0 ? run.length : dash;
 			const [first, last] = [Number(run.slice(0, width)), Number(run.slice(dash + 1))];
 			if (last < first || hosts.length + last - first >= MAX_HOSTS) return undefined;
-			const series = this.series.get(`${prefix} ${width}`) ?? new Map<number, number>();
-			if (series.size === 0) this.series.set(`${prefix} ${width}`, series);
+			const series = getOrInsert(this.series, `${prefix} ${width}`, () => new Map());
 			for (let nth = first; nth <= last; nth++) {
 				if (!series.has(nth)) series.set(nth, this.numberOf(prefix + String(nth).padStart(width, '0')));
 				hosts.push(series.get(nth) as number);

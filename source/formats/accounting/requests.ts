@@ -1,3 +1,4 @@
+import {getOrInsert} from '../../base/maps.js';
 import type {JobRecord, Needs} from './job-record.js';
 
 /** The fields of a profile that say where a job can run. */
@@ -49,19 +50,10 @@ export class Shapes {
 	}
 
 	private spelling(needs: Needs, tasks: number, hosts: number) {
-		let bySize = this.spelled.get(needs);
-		if (!bySize) {
-			bySize = new Map();
-			this.spelled.set(needs, bySize);
-		}
+		const bySize = getOrInsert(this.spelled, needs, () => new Map());
 		// Hosts are at most as many as tasks, so this tells all pairs apart.
 		const key = tasks === 0 ? -hosts : (tasks * (tasks + 1)) / 2 + hosts;
-		let spelling = bySize.get(key);
-		if (!spelling) {
-			spelling = spell(needs, tasks, hosts);
-			bySize.set(key, spelling);
-		}
-		return spelling;
+		return getOrInsert(bySize, key, () => spell(needs, tasks, hosts));
 	}
 }
 

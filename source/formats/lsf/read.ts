@@ -1,6 +1,7 @@
 import {hash} from 'node:crypto';
+import {getOrInsert} from '../../base/maps.js';
 import {forEachLine} from '../../io/lines.js';
-import {Ledger} from '../accounting/ledger.js';
+import {LogBuilder} from '../accounting/log-builder.js';
 import type {Input, Reading} from '../reader.js';
 import {DamagedRecord, Fields} from './fields.js';
 import {OpenJobs} from './open-jobs.js';
@@ -13,7 +14,7 @@ const noRun = {start: undefined, end: undefined, nodeList: undefined, allocatedT
 type Effect = () => void;
 
 class LsfParser {
-	private readonly ledger = new Ledger();
+	private readonly log = new LogBuilder();
 	private readonly jobs = new OpenJobs(job => this.add(job));
 	private readonly requests = new Map<string, ReturnType<typeof plainRequest>>();
 	/** Jobs that start in the log but were submitted before it: the line of each one's start. */
@@ -95,8 +96,8 @@ class LsfParser {
 			this.events.set(key, {time, after, apply});
 		} catch (error) {
 			if (!(error instanceof DamagedRecord)) throw error;
-			if (type === 'JOB_FINISH' || type === 'JOB_NEW') this.ledger.skip('damaged record', this.line);
-			else this.ledger.adjust('damaged event, passed over', this.line);
+			if (type === 'JOB_FINISH' || type === 'JOB_NEW') this.log.skip('damaged record', this.line);
+			else this.log.adjust('damaged event, passed over', this.line);
 		}
 	}
 
@@ -104,22 +105,21 @@ class LsfParser {
 		for (const {apply} of [...this.events.values()].sort((a, b) => a.time - b.time || b.after - a.after)) apply();
 		this.events.clear();
 		this.jobs.closeAll();
-		for (const line of this.strangers.values()) this.ledger.skip('submitted before the log begins', line);
-		return this.ledger.finish(input);
+		for (const line of this.strangers.values()) this.log.skip('submitted before the log begins', line);
+		return this.log.finish(input);
 	}
 
 	private requeue(job: LsfJob): void {
-		if (job.start !== undefined) this.ledger.skipEarlierAttempt();
+		if (job.start !== undefined) this.log.skipEarlierAttempt();
 		Object.assign(job, noRun, {state: 'PEND'});
 	}
 
 	private add(job: LsfJob): void {
 		const {request: logged = '', line} = job;
-		const plain = this.requests.get(logged) ?? plainRequest(logged);
-		this.requests.set(logged, plain);
-		if (!plain.isWhole) this.ledger.adjust('affinity[] or cu[] left out of its request', line);
-		if (job.asksHosts) this.ledger.adjust('list of hosts asked for, left out', line);
-		this.ledger.add({...job, request: plain.request});
+		const plain = getOrInsert(this.requests, logged, plainRequest);
+		if (!plain.isWhole) this.log.adjust('affinity[] or cu[] left out of its request', line);
+		if (job.asksHosts) this.log.adjust('list of hosts asked for, left out', line);
+		this.log.add({...job, request: plain.request});
 	}
 }
 

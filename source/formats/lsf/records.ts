@@ -60,24 +60,8 @@ export function readFinish(fields: Fields, end: number, line: number): LsfJob {
 	const limit = fields.positive();
 	const request = fields.skip(2).text() || asked;
 	const run = start > 0 ? {start, ...hosts} : {neverStarted: true};
-	return {
-		...job,
-		...run,
-		line,
-		end,
-		user,
-		queue,
-		depends,
-		asksHosts,
-		name,
-		command,
-		account,
-		maxTasks,
-		indices,
-		state,
-		limit,
-		request,
-	};
+	const asks = {queue, depends, asksHosts, maxTasks, limit, request};
+	return {...job, ...run, ...asks, line, end, user, name, command, account, indices, state};
 }
 
 /** `JOB_NEW`. An array is one such record, with its indices in its name. */
@@ -92,21 +76,8 @@ export function readNew(fields: Fields, line: number): LsfJob {
 	fields.skipList(3);
 	const account = fields.skip(1).kept();
 	const maxTasks = fields.skip(options & INTERACTIVE ? 1 : 0).positive();
-	return {
-		...job,
-		line,
-		user,
-		limit,
-		queue,
-		request,
-		asksHosts,
-		depends,
-		name,
-		command,
-		account,
-		maxTasks,
-		state: 'PEND',
-	};
+	const asks = {queue, depends, asksHosts, maxTasks, limit, request};
+	return {...job, ...asks, line, user, name, command, account, state: 'PEND'};
 }
 
 /** `JOB_START`. Its request is the one in effect, with the queue's own merged in. */

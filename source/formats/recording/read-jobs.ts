@@ -1,5 +1,6 @@
 import {InputError} from '../../base/errors.js';
 import {countHostList} from '../../base/hostlist.js';
+import {getOrInsert} from '../../base/maps.js';
 import {quoted} from '../../base/text.js';
 import {formatCount, MAX_SECONDS} from '../../base/units.js';
 import type {JobRange} from '../../model/events.js';
@@ -32,12 +33,9 @@ function runsOf(ranges: readonly number[][], label: string): IndexRun[] {
 
 /** Takes the jobs of a recording through the builder that every job goes through. */
 export class JobReader {
-	readonly builder: JobBuilder;
 	private readonly profiles = new Map<string, number>();
 
-	constructor(builder = new JobBuilder()) {
-		this.builder = builder;
-	}
+	constructor(readonly builder = new JobBuilder()) {}
 
 	add(fields: Fields): void {
 		const {builder} = this;
@@ -55,12 +53,12 @@ export class JobReader {
 			else if (key !== 'job' && key !== 'event') unknownKey(key, [...columns.keys(), ...textColumns, ...profileKeys]);
 		}
 		if (fields.recordedHosts) countHostList(fields.recordedHosts as string);
-		builder.columns.profile[row] = this.profiles.get(profileKey) ?? this.addProfile(profileKey, fields);
+		builder.columns.profile[row] = getOrInsert(this.profiles, profileKey, () => this.addProfile(fields));
 		builder.setTasks(row, builder.columns.minTasks[row], builder.columns.maxTasks[row]);
 		if (indices) builder.makeArray(expandIndices(runsOf(indices, label), row));
 	}
 
-	private addProfile(profileKey: string, fields: Fields): number {
+	private addProfile(fields: Fields): number {
 		const given = profileKeys.filter(key => fields[key] !== undefined);
 		for (const key of given) {
 			const type = typeof defaultProfile[key];
@@ -71,9 +69,7 @@ export class JobReader {
 		if (profile.depends) parseDependency(profile.depends);
 		for (const key of ['throttle', 'minHosts', 'maxHosts'] as const) wholeOf(profile[key] ?? 0, key, 0, MAX_TASKS);
 		if (profile.launch !== undefined) oneOf(profile.launch, 'launch', ['default', 'mpi']);
-		const index = this.builder.profile(profile);
-		this.profiles.set(profileKey, index);
-		return index;
+		return this.builder.profile(profile);
 	}
 }
 

@@ -1,6 +1,6 @@
 import {InputError} from '../../base/errors.js';
 import {mainReasons} from '../../model/reason.js';
-import {compareMoments, type RecordedDecision, type Recording, type RoundMoment} from '../../model/recording.js';
+import {compareMoments, type Recording, type RoundMoment} from '../../model/recording.js';
 import {type Fields, fieldsOf, listOf, oneOf, refuse, textOf, wholeOf} from './fields.js';
 
 function checkNeed(value: unknown, key: string): void {
@@ -40,49 +40,12 @@ export function momentIn({at, nth = 1}: Fields): RoundMoment {
 	return {at: wholeOf(at, 'at'), nth: wholeOf(nth, 'nth')};
 }
 
-/** Before any round. */
-const outset: RoundMoment = {at: 0, nth: 0};
-
-/** Keeps rounds as their text, which is a fraction of their size as objects, and parses one when it is asked for. */
-export class RecordedRounds implements Recording {
-	readonly file: string;
-	last = outset;
-	lastRound = 0;
-	warning?: string;
-	private readonly texts: string[] = [];
-	private readonly times: number[] = [];
-	private readonly nths: number[] = [];
-	private readonly lines: number[] = [];
-
-	constructor(file: string) {
-		this.file = file;
-	}
-
-	get count(): number {
-		return this.texts.length;
-	}
-
-	add(fields: Fields, text: string, line: number): void {
-		const moment = momentIn(fields);
-		if (compareMoments(moment, this.last) <= 0) throw new InputError('this round is not later than the one before it');
-		listOf(fields.decisions, 'decisions', checkDecision);
-		this.lastRound = wholeOf(fields.round, 'round', 1);
-		this.last = moment;
-		this.texts.push(text);
-		this.times.push(moment.at);
-		this.nths.push(moment.nth);
-		this.lines.push(line);
-	}
-
-	momentOf(index: number): RoundMoment {
-		return {at: this.times[index], nth: this.nths[index]};
-	}
-
-	lineOf(index: number): number {
-		return this.lines[index];
-	}
-
-	decisionsOf(index: number): readonly RecordedDecision[] {
-		return JSON.parse(this.texts[index]).decisions;
-	}
+/** Checks a round's line, adds it, and returns its number. */
+export function addRound(recording: Recording, fields: Fields, text: string, line: number): number {
+	const moment = momentIn(fields);
+	if (compareMoments(moment, recording.last) <= 0)
+		throw new InputError('this round is not later than the one before it');
+	listOf(fields.decisions, 'decisions', checkDecision);
+	recording.add(moment, text, line);
+	return wholeOf(fields.round, 'round', 1);
 }

@@ -6,8 +6,10 @@ import {formatCount, MAX_SECONDS} from '../../base/units.js';
 import {forEachLine} from '../../io/lines.js';
 import {type Change, type Intervention, structuralEvents, type TimedChange} from '../../model/events.js';
 import type {JobTable} from '../../model/jobs.js';
+import {Recording} from '../../model/recording.js';
 import type {Site} from '../../model/site.js';
 import type {Workload} from '../../model/workload.js';
+import {savedNotes} from '../accounting/inferred.js';
 import type {Input, Reading} from '../reader.js';
 import {checkPolicies} from '../scenario/check-policies.js';
 import {checkDependencies} from '../scenario/dependencies.js';
@@ -15,8 +17,8 @@ import {checkSite, hostNamesOf, siteSchema} from '../scenario/site.js';
 import {validate} from '../scenario/values.js';
 import {type Fields, fieldsOf, listOf, oneOf, positionOf, refuse, textOf, wholeOf} from './fields.js';
 import {JobReader, rangesOf, withRows} from './read-jobs.js';
-import {momentIn, RecordedRounds} from './read-rounds.js';
-import {REPLAY_FORMAT, REPLAY_VERSION} from './version.js';
+import {addRound, momentIn} from './read-rounds.js';
+import {originOf, REPLAY_FORMAT, REPLAY_VERSION} from './version.js';
 
 /** Blank, a comment, or the fence round a block that was pasted from a ticket. */
 const isAside = /^\s*(?:$|#|\/\/|```|~~~)/;
@@ -56,7 +58,7 @@ function headerOf(fields: Fields) {
 		...(fields.inferred === true && {isClusterInferred: true}),
 		skipped: countsOf(fields.skipped, 'skipped'),
 		adjusted: countsOf(fields.adjusted, 'adjusted'),
-		notes: listOf(fields.notes ?? [], 'notes', textOf),
+		...savedNotes(listOf(fields.notes ?? [], 'notes', textOf)),
 	};
 }
 
@@ -79,8 +81,10 @@ function changeOf(fields: Fields, jobs: JobTable): Change {
 		case 'JOB_RELEASE':
 			return {type, jobs: listOf(fields.jobs, 'jobs', textOf).flatMap(label => rangesOf(jobs, label))};
 		case 'CONFIG':
-		case 'HOST_ADD':
-			return {type, settings: settingsOf(fields.settings), text: textOf(fields.text, 'text')};
+		case 'HOST_ADD': {
+			const [settings, text] = [settingsOf(fields.settings), textOf(fields.text, 'text')];
+			return {type, settings, text, ...originOf(settings, text)};
+		}
 		default: {
 			const hosts = textOf(fields.hosts, 'hosts');
 			countHostList(hosts);
@@ -93,16 +97,14 @@ class ReplayParser {
 	line = 0;
 	private header?: ReturnType<typeof headerOf>;
 	private readonly jobs = new JobReader();
-	private readonly rounds: RecordedRounds;
+	private lastRound = 0;
 	/** They name jobs, so they are read once every job is known. */
 	private readonly changes: {fields: Fields; line: number}[] = [];
 	private hasEnded = false;
 	/** A line that is not JSON. That is a cut if nothing follows it, and damage otherwise. */
 	private brokenLine = 0;
 
-	constructor(file: string) {
-		this.rounds = new RecordedRounds(file);
-	}
+	constructor(private readonly rounds: Recording) {}
 
 	readLine(text: string): void {
 		this.line++;
@@ -122,7 +124,7 @@ class ReplayParser {
 		} else if (fields.event === 'JOB_PUSH' && !fields.rows) this.jobs.add(fields);
 		else if ('event' in fields) this.changes.push({fields, line: this.line});
 		else if (this.hasEnded) throw new InputError('only events may follow the end of a recording');
-		else if ('round' in fields) this.rounds.add(fields, text, this.line);
+		else if ('round' in fields) this.lastRound = addRound(this.rounds, fields, text, this.line);
 		else if ('end' in fields) {
 			this.hasEnded = true;
 			this.rounds.last = fields.last ? momentIn(fieldsOf(fields.last, 'last')) : {at: Infinity, nth: 1};
@@ -130,7 +132,7 @@ class ReplayParser {
 	}
 
 	finish(): Reading {
-		const {header, rounds: recording} = this;
+		const {header, rounds: recording, lastRound: round} = this;
 		if (!header) throw new InputError('the header is damaged or cut off, so nothing can be read', {line: 1});
 		if (this.brokenLine && this.hasEnded) this.refuseBrokenLine();
 		const {jobCount, ...about} = header;
@@ -138,7 +140,6 @@ class ReplayParser {
 		if (jobs.count >= jobCount) checkDependencies(jobs);
 		const reading = {...about, jobs, ...this.readChanges(jobs), recording};
 		if (this.hasEnded) return reading;
-		const {lastRound: round} = recording;
 		const kept = `with ${formatCount(jobs.count)} of its ${formatCount(jobCount)} jobs`;
 		recording.warning = `The recording is cut off ${round > 0 ? `after round ${formatCount(round)}` : `before its first round, ${kept}`}.`;
 		const opensAt = about.opensAt && {round: Math.min(round, about.opensAt.round), events: 0};
@@ -167,7 +168,7 @@ class ReplayParser {
 }
 
 export async function readReplay({file, chunks}: Input): Promise<Reading> {
-	const parser = new ReplayParser(file);
+	const parser = new ReplayParser(new Recording(file));
 	try {
 		await forEachLine(chunks, text => parser.readLine(text));
 		return parser.finish();

@@ -23,12 +23,10 @@ const [COMMA, DECISION_END, ROUND_END] = [',', '"}', ']}\n'].map(phraseOf);
 /** Writes one line for each round that has decisions. */
 export class RoundWriter implements DecisionSink {
 	readonly out = new ByteWriter();
-	private readonly present: Present;
 	private labels: JobLabels;
 	private isOpen = false;
 
-	constructor(present: Present) {
-		this.present = present;
+	constructor(private readonly present: Present) {
 		this.labels = JobLabels.of(present.state.jobs);
 	}
 

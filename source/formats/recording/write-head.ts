@@ -16,14 +16,13 @@ function profileText(profile: JobProfile): Phrase {
 }
 
 class RowWriter {
-	private readonly jobs: JobTable;
-	private readonly out: ByteWriter;
 	private readonly columns;
 	private readonly profiles: Phrase[];
 
-	constructor(jobs: JobTable, out: ByteWriter) {
-		this.jobs = jobs;
-		this.out = out;
+	constructor(
+		private readonly jobs: JobTable,
+		private readonly out: ByteWriter,
+	) {
 		this.columns = plainColumns.map(({name, absent}) => ({
 			key: phraseOf(`,"${name}":`),
 			values: jobs[name],
@@ -71,7 +70,7 @@ function writeRows(out: ByteWriter, table: JobTable, ranges: readonly JobRange[]
 }
 
 function writeChange(out: ByteWriter, when: {at: number} | {after: Position}, change: Change, jobs: JobTable): void {
-	const {type: event, ...fields} = change;
+	const {type: event, origin, ...fields} = {origin: undefined, ...change};
 	if ('table' in change) {
 		out.text(`${JSON.stringify({event, ...when}).slice(0, -1)},"rows":[`);
 		writeRows(out, change.table, change.jobs);

@@ -1,3 +1,4 @@
+import {getOrInsert} from '../../base/maps.js';
 import {didYouMean} from '../../base/nearest.js';
 import {quoted} from '../../base/text.js';
 import type {Site} from '../../model/site.js';
@@ -13,8 +14,7 @@ const declaredNames = new WeakMap<object, Set<string>>();
 /** Where none are declared, any name will do. */
 export function requireDeclared(kind: string, wanted: string, declared: Declared = [], path: Path = []): void {
 	if (declared.length === 0) return;
-	const known = declaredNames.get(declared) ?? new Set(declared.map(({name}) => name));
-	declaredNames.set(declared, known);
+	const known = getOrInsert(declaredNames, declared, () => new Set(declared.map(({name}) => name)));
 	if (known.has(wanted)) return;
 	const names = [...known];
 	const hint = didYouMean(wanted, names) || `; those declared are ${names.slice(0, 20).join(', ')}`;

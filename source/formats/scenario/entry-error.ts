@@ -1,4 +1,4 @@
-import {InputError} from '../../base/errors.js';
+import {InputError, restating} from '../../base/errors.js';
 
 export type Path = readonly PropertyKey[];
 
@@ -14,10 +14,7 @@ export class EntryError extends InputError {
 
 /** Runs `work`, and blames any bad input that it meets on the value at `path`. */
 export function within<T>(path: Path, work: () => T): T {
-	try {
-		return work();
-	} catch (error) {
-		if (!(error instanceof InputError)) throw error;
-		throw new EntryError(error.problem, error instanceof EntryError ? [...path, ...error.path] : path);
-	}
+	const blamed = (error: InputError) =>
+		new EntryError(error.problem, path.concat(error instanceof EntryError ? error.path : []));
+	return restating(blamed, work);
 }

@@ -5,8 +5,9 @@ import type {Change, JobRange, TimedChange} from '../../model/events.js';
 import {findJobs} from '../../model/job-ids.js';
 import type {JobTable} from '../../model/jobs.js';
 import type {HostGroup, Site} from '../../model/site.js';
+import {type Assignment, assignmentOf} from './assignment.js';
 import {EntryError, within} from './entry-error.js';
-import {changeSettings} from './settings.js';
+import {assigned} from './settings.js';
 import {addsHosts, checkSite, hostGroup, hostNamesOf, requireHosts, scenarioDefaults} from './site.js';
 import {commaList, duration, hostList, isMapping, list, mapping, name} from './values.js';
 
@@ -68,27 +69,30 @@ export function changesOf(events: readonly EventEntry[], start: Site, table: Job
 	let site = start;
 	let hostNames: Set<string> | undefined;
 
-	function adopt(settings: Partial<Site>, text: string): Change {
+	function adopt(settings: Partial<Site>, text: string, origin?: 'cluster'): Change {
 		const type = addsHosts(site.hosts, settings.hosts) ? 'HOST_ADD' : 'CONFIG';
 		site = {...site, ...settings};
 		if (settings.hosts) hostNames = undefined;
-		return {type, settings, text};
+		return {type, settings, text, ...(origin && {origin})};
 	}
 
-	const configure = (text: string) => adopt(changeSettings(site, [text]), text);
+	const configure = (assignment: Assignment) => adopt(assigned(site, [assignment]), assignment.text);
 
 	function add(group: HostGroup): Change {
 		const hosts = [...site.hosts, group];
 		checkSite({...scenarioDefaults, shared: site.shared, hosts});
-		return adopt({hosts}, group.name);
+		return adopt({hosts}, group.name, 'cluster');
 	}
 
 	function actionChanges(event: EventEntry, action: (typeof actions)[number]): Change[] {
 		if (action === 'add') return (event.add ?? []).map(add);
 		if (action === 'set') {
 			// The policy goes first, since it resets `reservations`.
-			const rank = (text: string) => (/^\s*policy\b/.test(text) ? 0 : 1);
-			return (event.set ?? []).toSorted((a, b) => rank(a) - rank(b)).map(configure);
+			const rank = ({key}: Assignment) => (key === 'policy' ? 0 : 1);
+			return (event.set ?? [])
+				.map(assignmentOf)
+				.sort((a, b) => rank(a) - rank(b))
+				.map(configure);
 		}
 		const target = event[action] as string;
 		if (action === 'kill' || action === 'hold' || action === 'release') {

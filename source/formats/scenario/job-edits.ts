@@ -1,13 +1,15 @@
 import {InputError} from '../../base/errors.js';
+import {getOrInsert} from '../../base/maps.js';
 import {quoted} from '../../base/text.js';
 import type {Change, JobRange} from '../../model/events.js';
 import {JobBuilder} from '../../model/job-builder.js';
 import {findJobs} from '../../model/job-ids.js';
 import {defaultProfile, endings, type JobProfile, type JobTable, profileOf} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
+import {assignmentOf} from './assignment.js';
 import {checkDependencies} from './dependencies.js';
 import {addJob, checkNames, hostBounds, jobKeys, jobSchema, tasksFor} from './job.js';
-import {parseAssignment} from './settings.js';
+import {readAssignment} from './settings.js';
 import {mapping, validate} from './values.js';
 
 /** `KEY=VALUE` words. A value may hold spaces, as a request does: it runs to the next key outside brackets and quotes. */
@@ -25,7 +27,9 @@ export function splitAssignments(text: string): string[] {
 /** A job's keys as a scenario spells them, from `tasks=4 limit=1h`. */
 export function parseJobFields(text: string): Record<string, unknown> {
 	const fieldOf = (assignment: string) =>
-		/^request=[{[]/.test(assignment) ? ['request', assignment.slice('request='.length)] : parseAssignment(assignment);
+		/^request=[{[]/.test(assignment)
+			? ['request', assignment.slice('request='.length)]
+			: readAssignment(assignmentOf(assignment));
 	return Object.fromEntries(splitAssignments(text).map(fieldOf));
 }
 
@@ -47,16 +51,7 @@ export function submission(
 	return {type: 'JOB_PUSH', jobs: [[jobs.count, builder.count]], table};
 }
 
-const {
-	id: _id,
-	submit: _submit,
-	array: _array,
-	hold: _hold,
-	name: _name,
-	ending: _ending,
-	recorded: _recorded,
-	...changeable
-} = jobKeys;
+const {id, submit, array, hold, name, ending, recorded, ...changeable} = jobKeys;
 /** An empty value takes these away. */
 const removable = ['request', 'depends', 'qos', 'throttle', 'exclusive'] as const;
 const updateSchema = mapping({...changeable, runtime: changeable.runtime.optional()});
@@ -79,11 +74,10 @@ export function withFields(
 	const builder = JobBuilder.from(jobs);
 	const {columns} = builder;
 	const profiles = new Map<number, number>();
+	const changed = (old: number) => builder.profile({...jobs.profiles[old], ...ofProfile});
 	for (const [from, to] of ranges) {
 		for (let job = from; job < to; job++) {
-			const old = jobs.profile[job];
-			if (!profiles.has(old)) profiles.set(old, builder.profile({...profileOf(jobs, job), ...ofProfile}));
-			columns.profile[job] = profiles.get(old) as number;
+			columns.profile[job] = getOrInsert(profiles, jobs.profile[job], changed);
 			const outgrown = hosts && jobs.maxTasks[job] < hosts.min;
 			const counts = tasks ?? (outgrown && tasksFor(hosts, ofProfile.request ?? profileOf(jobs, job).request));
 			if (counts) builder.setTasks(job, counts.min, counts.max);

@@ -4,7 +4,7 @@ import {quoted} from '../../base/text.js';
 import {formatCount, pastLimit, typedDuration} from '../../base/units.js';
 import {areInRange, expandIndices, type IndexRun, parseIndexRuns} from '../../model/index-runs.js';
 import {type JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
-import {endings, type JobProfile} from '../../model/jobs.js';
+import {endings} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
 import {parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
@@ -133,34 +133,9 @@ export function addJob(builder: JobBuilder, entry: JobEntry & {id: string}, site
 	const queue = entry.queue ?? (site && (site.queues[0]?.name ?? 'normal'));
 	const indices = array && within(['array'], () => indicesOf(array.runs, builder.count));
 	const throttle = array && (entry.throttle ?? array.throttle);
-	const {user, account, priority, launch, command, qos, depends, hold, exclusive} = entry;
-	const {minHosts, maxHosts} = hostBounds(hosts);
-	const profile = builder.profile({
-		user,
-		account,
-		queue,
-		priority,
-		request,
-		launch,
-		command,
-		qos,
-		depends,
-		throttle,
-		hold,
-		exclusive,
-		minHosts,
-		maxHosts,
-		loggedReason: recorded?.reason,
-	} satisfies Record<keyof JobProfile, unknown>);
-	const row = builder.add(
-		builder.id(entry.id),
-		profile,
-		entry.submit,
-		entry.runtime,
-		entry.limit ?? Infinity,
-		min,
-		max,
-	);
+	const profile = builder.profile({...entry, ...hostBounds(hosts), queue, throttle, loggedReason: recorded?.reason});
+	const {id, submit, runtime, limit = Infinity} = entry;
+	const row = builder.add(builder.id(id), profile, submit, runtime, limit, min, max);
 	const {columns} = builder;
 	columns.begin[row] = entry.begin ?? 0;
 	columns.ending[row] = endings.indexOf(entry.ending ?? (entry.exit ? 'FAILED' : 'DONE'));

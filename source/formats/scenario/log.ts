@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import {isTimeZone} from '../../base/time-zone.js';
 import {MAX_SECONDS} from '../../base/units.js';
 import type {Workload} from '../../model/workload.js';
-import {withRealHosts} from '../accounting/inferred.js';
+import {savedNotes, withRealHosts} from '../accounting/inferred.js';
 import {dictionary, duration, flag, hostList, list, mapping, scalar, text, whole} from './values.js';
 
 /** What a log says of one job. */
@@ -44,7 +44,7 @@ export function aboutLog(log: LogEntry = {}): About {
 		...((from ?? to) !== undefined && {window: {from: from ?? 0, to: to ?? Infinity}}),
 		skipped,
 		adjusted,
-		notes,
+		...savedNotes(notes),
 	};
 	return inferred ? {...about, isClusterInferred: true} : withRealHosts(about);
 }

@@ -10,8 +10,9 @@ export function resourcesOf({hosts, shared}: Site): Set<string> {
 	return new Set([shared, ...hosts.map(group => group.resources ?? {})].flatMap(amounts => Object.keys(amounts)));
 }
 
-function declaredAmong(names: readonly string[] | undefined, declared: readonly {name: string}[] = []) {
-	return names?.filter(wanted => declared.length === 0 || declared.some(({name}) => name === wanted));
+/** Where none are declared, any name will do. */
+export function isDeclared(wanted: string, declared: readonly {name: string}[] = []): boolean {
+	return declared.length === 0 || declared.some(({name}) => name === wanted);
 }
 
 /** The site without the windows and caps that mean nothing on the hosts and queues that it has been given. */
@@ -29,8 +30,8 @@ export function pruned(site: Site, isPool: boolean): Site {
 			...given,
 			...(isPool && {hosts: undefined, mem: undefined}),
 			resources: caps.length > 0 ? Object.fromEntries(caps) : undefined,
-			queues: declaredAmong(given.queues, site.queues),
-			qos: declaredAmong(given.qos, site.qos),
+			queues: given.queues?.filter(name => isDeclared(name, site.queues)),
+			qos: given.qos?.filter(name => isDeclared(name, site.qos)),
 		};
 		const matchesNone = limit.queues?.length === 0 || limit.qos?.length === 0;
 		return hasCap(limit) && !matchesNone && !(isPool && limit.per === 'host') ? limit : [];

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import {InputError} from '../../base/errors.js';
+import {InputError, restating} from '../../base/errors.js';
 import {quoted} from '../../base/text.js';
 import {wholeText} from '../../io/text-file.js';
 import {JobBuilder} from '../../model/job-builder.js';
@@ -105,14 +105,12 @@ export async function readScenario({chunks, cluster}: Input): Promise<Reading> {
 export function readClusters(texts: readonly ClusterText[], isWhole: boolean): Partial<Site> {
 	let cluster: Partial<Site> = isWhole ? {shared: {}, queues: []} : {};
 	for (const [index, {file, text}] of texts.entries()) {
-		try {
-			withScenario(text, ({settings}) => {
-				cluster = {...cluster, ...(settings.policy && {reservations: undefined}), ...settings};
-				if (isWhole && index === texts.length - 1) checkSite({...scenarioDefaults, ...cluster});
-			});
-		} catch (error) {
-			throw error instanceof InputError ? new InputError(error.problem, {file, ...error.place}) : error;
-		}
+		const add = ({settings}: ReturnType<typeof partsOf>) => {
+			cluster = {...cluster, ...(settings.policy && {reservations: undefined}), ...settings};
+			if (isWhole && index === texts.length - 1) checkSite({...scenarioDefaults, ...cluster});
+		};
+		const inFile = ({problem, place}: InputError) => new InputError(problem, {file, ...place});
+		restating(inFile, () => withScenario(text, add));
 	}
 	const policy = plainPolicies.find(name => name === cluster.policy);
 	return policy ? {scheduler: {policy, reservations: cluster.reservations}, ...cluster} : cluster;

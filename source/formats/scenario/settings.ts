@@ -1,7 +1,8 @@
-import {InputError} from '../../base/errors.js';
+import {InputError, restating} from '../../base/errors.js';
 import {didYouMean} from '../../base/nearest.js';
 import {quoted} from '../../base/text.js';
 import {limitScopes, type Site} from '../../model/site.js';
+import {type Assignment, assignmentOf} from './assignment.js';
 import {parseYaml} from './document.js';
 import {checkSite, siteSchema} from './site.js';
 import {validate} from './values.js';
@@ -50,38 +51,37 @@ function assign(target: Mapping, path: string, value: unknown, addsQueues: boole
 	assign(next, nextPath, value, false);
 }
 
-/** Splits `KEY=VALUE`. A value in brackets or braces is YAML, and an empty one is `null`. */
-export function parseAssignment(assignment: string): [key: string, value: unknown] {
-	const [, key, value] = /^\s*([^=]{1,500}?)\s*=(.*)$/s.exec(assignment) ?? [];
-	if (key === undefined) throw new InputError('expected KEY=VALUE');
+/** Its path and its value. A value in brackets or braces is YAML, and an empty one is `null`. */
+export function readAssignment({path, value}: Assignment): [path: string, value: unknown] {
+	if (path === undefined) throw new InputError('expected KEY=VALUE');
 	const trimmed = value.trim();
-	return [key, /^[[{"']/.test(trimmed) ? parseYaml(trimmed) : trimmed || null];
+	return [path, /^[[{"']/.test(trimmed) ? parseYaml(trimmed) : trimmed || null];
 }
 
 /**
  * The top-level keys that assignments such as `queues.normal.priority=5` change, with their new values.
  * A new policy brings its own number of reservations, unless that is assigned too.
  */
-export function changeSettings(site: Site, assignments: readonly string[]): Partial<Site> {
+export function assigned(site: Site, assignments: readonly Assignment[]): Partial<Site> {
 	// A log's queues are numbers that it does not declare, so there any may be named.
 	const addsQueues = site.queues.every(queue => isNumber(queue.name));
 	const changed = new Set<keyof Site>();
 	let current = site;
 	for (const [index, assignment] of assignments.entries()) {
-		try {
-			const [path, value] = parseAssignment(assignment);
+		const named = ({problem}: InputError) => new InputError(`cannot set ${quoted(assignment.text)}: ${problem}`);
+		restating(named, () => {
+			const [path, value] = readAssignment(assignment);
 			const draft = structuredClone(current) as Site & Mapping;
-			const [top] = path.split('.');
+			const top = assignment.key;
 			if (namedLists.includes(top)) draft[top] ??= [];
 			assign(draft, path, value, addsQueues);
 			current = validate(siteSchema, draft);
 			changed.add(top as keyof Site);
 			if (index === assignments.length - 1) checkSite(current);
-		} catch (error) {
-			if (!(error instanceof InputError)) throw error;
-			throw new InputError(`cannot set ${quoted(assignment)}: ${error.problem}`);
-		}
+		});
 	}
 	const reset = changed.has('policy') && site.reservations !== undefined ? {reservations: undefined} : {};
 	return {...reset, ...Object.fromEntries([...changed].map(key => [key, current[key]]))};
 }
+
+export const changeSettings = (site: Site, texts: readonly string[]) => assigned(site, texts.map(assignmentOf));

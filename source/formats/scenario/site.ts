@@ -8,12 +8,12 @@ import {MAX_TASKS} from '../../model/job-builder.js';
 import {
 	type AttributeValue,
 	type HostGroup,
-	NO_SCHEDULER,
 	plainPolicies,
 	policyNames,
 	preemptModes,
 	type Site,
 } from '../../model/site.js';
+import {NO_SCHEDULER} from './assignment.js';
 import {checkPolicies} from './check-policies.js';
 import {EntryError, type Path, within} from './entry-error.js';
 import {limitKeys, policyKeys} from './policies.js';

@@ -8,9 +8,10 @@ import type {Change} from '../../model/events.js';
 import {MAX_TASKS} from '../../model/job-builder.js';
 import {baseName, formatJobRanges} from '../../model/job-ids.js';
 import {alikeEnd, endings, type JobProfile, type JobTable} from '../../model/jobs.js';
-import {asChosen} from '../../model/record.js';
 import type {Workload} from '../../model/workload.js';
-import {SCENARIO_MARK} from '../output-kinds.js';
+import {isDeclared} from './prune.js';
+
+export const SCENARIO_MARK = '# Written by xce-sim, which may replace a file that begins with this line.';
 
 function isEmpty(value: unknown): boolean {
 	return value === undefined || (typeof value === 'object' && Object.keys(value ?? {}).length === 0);
@@ -98,18 +99,16 @@ function actionOf(change: Change, jobs: JobTable): object | undefined {
 	const action = change.type.replace(/^.*_/, '').toLowerCase();
 	if ('jobs' in change) return {[action]: formatJobRanges(jobs, change.jobs)};
 	if ('hosts' in change) return {[action]: change.hosts};
-	return change.text.includes('=') ? {set: change.text} : {add: change.settings.hosts?.at(-1)};
+	return change.origin === 'cluster' ? {add: change.settings.hosts?.at(-1)} : {set: change.text};
 }
 
 /** Whether its jobs keep the rules that only a log is excused from: each id once, each queue and QOS declared. */
 function isTidy({jobs, site}: Workload): boolean {
-	const isKnown = (wanted: string, declared: readonly {name: string}[] = []) =>
-		declared.length === 0 || declared.some(({name}) => name === wanted);
 	const ids = new Set<number>();
 	for (let job = 0; job < jobs.count; job = alikeEnd(jobs, job, jobs.count))
 		if (ids.size === ids.add(jobs.id[job]).size) return false;
 	return jobs.profiles.every(
-		({queue, qos}) => queue && isKnown(queue, site.queues) && (!qos || isKnown(qos, site.qos)),
+		({queue, qos}) => queue && isDeclared(queue, site.queues) && (!qos || isDeclared(qos, site.qos)),
 	);
 }
 
@@ -147,7 +146,7 @@ function* linesOf(workload: Workload): Generator<string> {
 /** A workload as a scenario that replays alike, in pieces of text. It refuses one that is too large to open again. */
 export function* scenarioOf(workload: Workload): Generator<string> {
 	let bytes = 0;
-	for (const piece of inPieces(linesOf(asChosen(workload)))) {
+	for (const piece of inPieces(linesOf(workload))) {
 		bytes += Buffer.byteLength(piece);
 		if (bytes > MAX_TEXT_MB * 2 ** 20) {
 			const problem = `${formatCount(workload.jobs.count)} jobs make more than ${MAX_TEXT_MB} MB of YAML, which is the limit for a scenario`;

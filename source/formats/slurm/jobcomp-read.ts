@@ -53,5 +53,5 @@ export async function readJobcomp(input: Input): Promise<Reading> {
 		const texts = keys.map(key => values.get(key) ?? '');
 		reader.readTexts(texts, line);
 	});
-	return reader.ledger.finish(input);
+	return reader.log.finish(input);
 }

@@ -1,19 +1,19 @@
 import {InputError} from '../../base/errors.js';
-import {Ledger} from '../accounting/ledger.js';
+import {LogBuilder} from '../accounting/log-builder.js';
 import type {Input, Reading} from '../reader.js';
 import {recordOfJson} from './json-record.js';
 import {JobSplitter} from './json-splitter.js';
 
 export async function readSlurmJson(input: Input): Promise<Reading> {
-	const ledger = new Ledger({usesUnderscores: true});
+	const log = new LogBuilder({usesUnderscores: true});
 	const splitter = new JobSplitter((job, line) => {
 		const record = recordOfJson(job, line);
-		if (record) ledger.add(record);
-		else ledger.skip('no job id', line);
+		if (record) log.add(record);
+		else log.skip('no job id', line);
 	});
 	for await (const chunk of input.chunks) splitter.read(chunk);
 	splitter.end();
 	if (!splitter.hasList)
 		throw new InputError('this JSON has no list of "jobs": make it with sacct --json or squeue --json');
-	return ledger.finish(input);
+	return log.finish(input);
 }

@@ -100,21 +100,11 @@ function fromAccounting(job: unknown, id: number) {
 		select: parseConstraints(textOf(at(job, 'constraints'))),
 		licences: parseLicences(textOf(at(job, 'licenses'))),
 	};
+	const [asked, allocated] = ['requested', 'allocated'].map(key => tresText(at(job, 'tres', key)));
+	const [leader, offset] = ['job_id', 'job_offset'].map(key => at(job, 'het', key));
 	return {
-		...identityOf(
-			id,
-			at(array, 'job_id'),
-			at(array, 'task_id'),
-			at(array, 'task'),
-			at(job, 'het', 'job_id'),
-			at(job, 'het', 'job_offset'),
-		),
-		...sizeOf(
-			tresText(at(job, 'tres', 'requested')),
-			tresText(at(job, 'tres', 'allocated')),
-			others,
-			at(required, 'CPUs'),
-		),
+		...identityOf(id, at(array, 'job_id'), at(array, 'task_id'), at(array, 'task'), leader, offset),
+		...sizeOf(asked, allocated, others, at(required, 'CPUs')),
 		...submittedBy(textOf(at(job, 'submit_line'))),
 		user: textOf(at(job, 'user')) || textOf(at(job, 'association', 'user')),
 		submit: positive(at(time, 'submission')),
@@ -138,16 +128,10 @@ function fromQueue(job: unknown, id: number) {
 		select: parseConstraints(text('features')),
 		licences: parseLicences(text('licenses')),
 	};
+	const [array, index, rest] = ['job_id', 'task_id', 'task_string'].map(key => at(job, `array_${key}`));
 	return {
 		throttle: positive(at(job, 'array_max_tasks')),
-		...identityOf(
-			id,
-			at(job, 'array_job_id'),
-			at(job, 'array_task_id'),
-			at(job, 'array_task_string'),
-			at(job, 'het_job_id'),
-			at(job, 'het_job_offset'),
-		),
+		...identityOf(id, array, index, rest, at(job, 'het_job_id'), at(job, 'het_job_offset')),
 		...sizeOf(text('tres_req_str'), text('tres_alloc_str'), others, at(job, 'cpus')),
 		maxHosts: positive(at(job, 'max_nodes')),
 		user: text('user_name') || String(numberOf(at(job, 'user_id')) ?? ''),

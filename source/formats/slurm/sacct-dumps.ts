@@ -1,5 +1,4 @@
-import {wholeLines} from '../../io/lines.js';
-import type {Chunks} from '../reader.js';
+import {type Chunks, wholeLines} from '../../io/lines.js';
 import {isHeading} from './sacct-columns.js';
 import {parseHeader} from './sacct-header.js';
 

@@ -96,13 +96,8 @@ export function layoutOf(head: string, columnList?: string): Layout {
 		const columns = header.headings.map(heading => columnNamed(heading, spans !== undefined));
 		checkColumns(columns, at + 1);
 		const {delimiter} = header;
-		return {
-			columns,
-			delimiter,
-			isClosed: delimiter !== '' && line.trimEnd().endsWith(delimiter),
-			spans,
-			linesAbove: at + 1,
-		};
+		const isClosed = delimiter !== '' && line.trimEnd().endsWith(delimiter);
+		return {columns, delimiter, isClosed, spans, linesAbove: at + 1};
 	}
 	return headerless(lines, columnList);
 }

@@ -1,8 +1,8 @@
 import {InputError} from '../../base/errors.js';
 import {plural} from '../../base/units.js';
-import {Byte, lineBreak, wholeLines} from '../../io/lines.js';
+import {Byte, type Chunks, lineBreak, wholeLines} from '../../io/lines.js';
 import {peek} from '../../io/open-input.js';
-import type {Chunks, Input, Reading} from '../reader.js';
+import type {Input, Reading} from '../reader.js';
 import {isFreeText} from './sacct-columns.js';
 import {Dumps} from './sacct-dumps.js';
 import {fitPieces} from './sacct-fit.js';
@@ -115,7 +115,7 @@ class Tables {
 	}
 
 	finish(): Reading {
-		const reading = this.reader.ledger.finish(this.input);
+		const reading = this.reader.log.finish(this.input);
 		const {count, first} = this.strays;
 		if (count === 0) return reading;
 		const note = `Passed over ${plural(count, 'line that is', 'lines that are')} no row (first on line ${first}).`;
@@ -134,7 +134,7 @@ class Tables {
 					spans.map(([from, to]) => bytes.toString('utf8', cut(from), cut(to)).trim()),
 					this.line,
 				);
-			else if (/^\s*\d/.test(text)) this.reader.ledger.skip('row out of line with the header', this.line);
+			else if (/^\s*\d/.test(text)) this.reader.log.skip('row out of line with the header', this.line);
 			else this.passOver(this.line);
 		}
 	}
@@ -148,7 +148,7 @@ class Tables {
 			this.dropBroken();
 			const plain = withoutPadding(pieces, columns);
 			if (cells || plain.length === columns.length) this.reader.readTexts(cells ?? plain, line);
-			else this.reader.ledger.skip('more fields than columns', line);
+			else this.reader.log.skip('more fields than columns', line);
 		} else if (!broken) this.broken = {pieces, line, lines: 1};
 		else if (this.mayGoOn(broken.pieces) && ++broken.lines <= MOST_LINES_IN_ROW) {
 			broken.pieces.push(`${broken.pieces.pop()}\n${pieces[0]}`);
@@ -176,7 +176,7 @@ class Tables {
 		if (!this.broken) return;
 		const {pieces, line} = this.broken;
 		const isRow = (pieces.length > 1 || /^\d/.test(pieces[0])) && this.layout.columns[0].looks.test(pieces[0].trim());
-		if (isRow) this.reader.ledger.skip('fewer fields than columns', line);
+		if (isRow) this.reader.log.skip('fewer fields than columns', line);
 		else this.passOver(line);
 		this.broken = undefined;
 	}

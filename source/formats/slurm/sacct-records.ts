@@ -1,9 +1,10 @@
 import {InputError} from '../../base/errors.js';
+import {Tuples} from '../../base/tuples.js';
+import {type Zone, zoneNamed} from '../../base/zone.js';
 import {Interner} from '../accounting/interner.js';
 import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
-import {Ledger} from '../accounting/ledger.js';
-import {Tuples} from '../accounting/tuples.js';
-import {ZoneClock} from '../accounting/zone-clock.js';
+import {LogBuilder} from '../accounting/log-builder.js';
+import {toUnixTimes} from '../accounting/unix-times.js';
 import type {Input} from '../reader.js';
 import {Cells} from './sacct-cells.js';
 import {Field} from './sacct-columns.js';
@@ -30,11 +31,11 @@ const withoutCutItem = (list: string) => list.replace(/(?:^|,)[^,]*\+$/, '');
 
 const MOST_KNOWN_NEEDS = 100_000;
 
-/** Reads rows of Slurm's accounting fields into a ledger. */
+/** Reads rows of Slurm's accounting fields into a log builder. */
 export class RecordReader {
 	cells: Cells;
-	readonly ledger: Ledger;
-	private readonly clock: ZoneClock;
+	readonly log: LogBuilder;
+	private readonly zone: Zone;
 	/** Whether hosts' memory is known, so that a job can ask for all of it. */
 	private readonly knowsMemory: boolean;
 	private readonly record: JobRecord = {line: 0, id: 0};
@@ -45,11 +46,11 @@ export class RecordReader {
 	private hasRawIds = false;
 	private readonly words = new Interner(unlessBlank);
 	private readonly names = new Interner(text => text);
-	private readonly titles = new Interner(text => this.ledger.name(text));
+	private readonly titles = new Interner(text => this.log.name(text));
 	private readonly nodeLists = new Interner(text =>
 		text.endsWith('+') && !/^None/.test(text)
 			? -1
-			: this.ledger.nodeList(text.startsWith('None ') ? '' : unlessBlank(text)),
+			: this.log.nodeList(text.startsWith('None ') ? '' : unlessBlank(text)),
 	);
 	/** A job that has not started may name several. */
 	private readonly partitions = new Interner(text => text.split(',')[0]);
@@ -69,8 +70,8 @@ export class RecordReader {
 		expectedJobs?: number,
 	) {
 		this.cells = new Cells(fields, Field.Count);
-		this.ledger = new Ledger({usesUnderscores: true, expectedJobs});
-		this.clock = new ZoneClock(input.timeZone);
+		this.log = new LogBuilder({usesUnderscores: true, expectedJobs});
+		this.zone = zoneNamed(input.timeZone ?? 'UTC');
 		this.knowsMemory = input.cluster?.hosts?.some(({mem = 0}) => mem > 1) ?? false;
 	}
 
@@ -85,7 +86,7 @@ export class RecordReader {
 		const idField = cells.has(Field.Id) ? Field.Id : Field.RawId;
 		const number = cells.whole(idField);
 		const id = number >= 0 ? undefined : parseJobId(cells.text(idField));
-		if (id === 'step') return void this.ledger.step();
+		if (id === 'step') return void this.log.step();
 		if (!id && !(number >= 0)) return 'job id not understood';
 		this.hasElements ||= id?.indices !== undefined;
 		this.hasRawIds ||= idField === Field.RawId;
@@ -111,7 +112,7 @@ export class RecordReader {
 		record.reason = cells.value(Field.Reason, this.words);
 		record.limit = cells.value(Field.Limit, this.limits);
 		this.readRequest();
-		this.ledger.add(known ? {...record, ...known} : record);
+		this.log.add(known ? {...record, ...known} : record);
 		return undefined;
 	}
 
@@ -119,7 +120,7 @@ export class RecordReader {
 	readTexts(texts: readonly string[], line: number, known?: Partial<JobRecord>): boolean {
 		this.cells.fill(texts);
 		const problem = this.read(line, known);
-		if (problem) this.ledger.skip(problem, line);
+		if (problem) this.log.skip(problem, line);
 		return !problem;
 	}
 
@@ -137,7 +138,7 @@ export class RecordReader {
 		record.elapsed = seconds >= 0 ? seconds : finite(cells.duration(Field.Elapsed));
 		record.elapsed ??= cells.value(Field.ElapsedSeconds, this.counts);
 		record.suspended = finite(cells.duration(Field.Suspended));
-		if (!cells.hasZone) this.clock.settle(record);
+		if (!cells.hasZone) toUnixTimes(record, this.zone);
 		const {elapsed, end, state} = record;
 		const nodeList = cells.value(Field.NodeList, this.nodeLists);
 		const tookNoTime = !elapsed && (record.start === undefined || end === undefined || record.start === end);
@@ -177,7 +178,7 @@ export class RecordReader {
 		record.needs = this.needsOf(asked, given, memory, isPinned ? wanted : undefined);
 	}
 
-	/** The same object for the same cells, as the ledger likes it. */
+	/** The same object for the same cells, so that their request is worked out once. */
 	private needsOf(asked?: Tres, given?: Tres, memory?: Memory, host?: string): Needs {
 		const {cells} = this;
 		const features = cells.value(Field.Constraints, this.constraints);

@@ -42,7 +42,7 @@ export function wallSeconds(year: number, month: number, day: number, hour: numb
 	return (years * 365 + leapDays + sinceMarch - 719_469) * 86_400 + hour * 3600 + minute * 60 + second;
 }
 
-/** `2025-01-06T09:00:00` as seconds, taken as UTC: a `ZoneClock` makes a Unix time of it. Undefined for `Unknown`. */
+/** `2025-01-06T09:00:00` as seconds, taken as UTC: `Zone.toUnix` makes a Unix time of it. Undefined for `Unknown`. */
 export function parseWallTime(text: string): number | undefined {
 	const match = /^(\d{4})[-/](\d\d)[-/](\d\d)(?:[T -](\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?)?$/i.exec(text);
 	if (!match) return undefined;

@@ -4,29 +4,8 @@ import {formatCount, MAX_SECONDS} from '../../base/units.js';
 import {Byte, wholeLines} from '../../io/lines.js';
 import {JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
 import {endings} from '../../model/jobs.js';
-import type {Format, Input, Reading} from '../reader.js';
+import {type Format, type Input, type Reading, siteOfLog} from '../reader.js';
 import {SwfHeader} from './header.js';
-
-const fieldNames = [
-	'job number',
-	'submit time',
-	'wait time',
-	'run time',
-	'allocated processors',
-	'average CPU time',
-	'used memory',
-	'requested processors',
-	'requested time',
-	'requested memory',
-	'status',
-	'user',
-	'group',
-	'executable',
-	'queue',
-	'partition',
-	'preceding job',
-	'think time',
-];
 
 // Enums, because the bundler writes their values in place, while a constant is looked up at each use.
 enum Field {
@@ -44,19 +23,20 @@ enum Field {
 	Count = 18,
 }
 
-const usedFields = [
-	Field.Id,
-	Field.Submit,
-	Field.Wait,
-	Field.Runtime,
-	Field.Allocated,
-	Field.Requested,
-	Field.Limit,
-	Field.Status,
-	Field.User,
-	Field.Group,
-	Field.Queue,
-];
+/** Those that are read. */
+const fieldNames: Readonly<Partial<Record<number, string>>> = {
+	[Field.Id]: 'job number',
+	[Field.Submit]: 'submit time',
+	[Field.Wait]: 'wait time',
+	[Field.Runtime]: 'run time',
+	[Field.Allocated]: 'allocated processors',
+	[Field.Requested]: 'requested processors',
+	[Field.Limit]: 'requested time',
+	[Field.Status]: 'status',
+	[Field.User]: 'user',
+	[Field.Group]: 'group',
+	[Field.Queue]: 'queue',
+};
 
 const FAILED = endings.indexOf('FAILED');
 const CANCELLED = endings.indexOf('CANCELLED');
@@ -153,13 +133,7 @@ class SwfParser {
 		const jobs = this.builder.finish();
 		const {hosts, ...forRecord} = cluster?.hosts && !header.statesSize ? {hosts: cluster.hosts} : header.machine(jobs);
 		return {
-			site: {
-				policy: this.withStart * 2 > jobs.count ? 'recorded' : 'easy',
-				placement: 'pack',
-				hosts,
-				shared: {},
-				queues: [],
-			},
+			site: siteOfLog(this.withStart * 2 > jobs.count, hosts),
 			jobs,
 			...forRecord,
 			changes: [],
@@ -176,7 +150,7 @@ class SwfParser {
 		const words = text.replace(/[;#].*/s, '').match(/\S+/g);
 		if (!words) return false;
 		for (const [field, word] of words.slice(0, Field.Count).entries()) {
-			if (!usedFields.includes(field)) continue;
+			if (!fieldNames[field]) continue;
 			if (!/^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(word)) this.refuse(field, `a number, not ${quoted(word)}`);
 			this.row[field] = Math.trunc(Number(word)) || 0;
 		}

@@ -1,9 +1,11 @@
 import {inPieces} from '../../io/pieces.js';
 import {Hosts} from '../../model/hosts.js';
 import {type Ending, endings, type JobProfile, type JobTable} from '../../model/jobs.js';
+import {slotsOf} from '../../model/pool.js';
+import {followsRecord} from '../../model/site.js';
 import type {Workload} from '../../model/workload.js';
-import {SWF_MARK} from '../output-kinds.js';
 
+export const SWF_MARK = '; Conversion: xce-sim';
 const statuses: Readonly<Record<Ending, number>> = {DONE: 1, FAILED: 0, TIMEOUT: 0, CANCELLED: 5};
 const owners = ['user', 'account', 'queue'] as const;
 
@@ -25,9 +27,9 @@ function headerOf({site, jobs, calendar}: Workload): string[] {
 		MaxJobs: jobs.count,
 		MaxRecords: jobs.count,
 		MaxNodes: hosts.count,
-		MaxProcs: hosts.groupOf.reduce((slots, group) => slots + site.hosts[group].slots, 0),
+		MaxProcs: slotsOf(site.hosts),
 		...(calendar && {UnixStartTime: calendar.epoch, TimeZoneString: calendar.timeZone}),
-		...(site.policy !== 'recorded' && {Note: `the waits are simulated, under ${site.policy}`}),
+		...(!followsRecord(site) && {Note: `the waits are simulated, under ${site.policy}`}),
 	};
 	return [SWF_MARK, ...Object.entries(fields).map(([key, value]) => `; ${key}: ${value}`)];
 }
@@ -38,12 +40,8 @@ function* linesOf(workload: Workload): Generator<string> {
 	const keepsIds = hasPlainIds(jobs);
 	yield* headerOf(workload);
 	for (let job = 0; job < jobs.count; job++) {
-		const [submit, start, limit, profile] = [
-			jobs.submit[job],
-			jobs.recordedStart[job],
-			jobs.limit[job],
-			jobs.profile[job],
-		];
+		const [submit, start, limit] = [jobs.submit[job], jobs.recordedStart[job], jobs.limit[job]];
+		const profile = jobs.profile[job];
 		const runtime = jobs.neverRan[job] ? -1 : Math.min(jobs.runtime[job], limit);
 		const ending = jobs.runtime[job] > limit ? 'TIMEOUT' : endings[jobs.ending[job]];
 		const status = ending === 'DONE' && Number.isNaN(start) ? -1 : statuses[ending];
@@ -82,7 +80,7 @@ export function lostInSwf({site, jobs, changes, window}: Workload): string[] {
 		"the hosts' own names and sizes": hosts.some(({name}) => !/^(pool|node\[\d+-\d+\])$/.test(name)),
 		resources: Object.keys(shared).length > 0 || hosts.some(group => group.mem ?? group.resources ?? group.attributes),
 		'the policy and its settings':
-			(policy !== 'recorded' && policy !== 'easy') || [queues, ...Object.values(settings)].some(hasSetting),
+			(!followsRecord(site) && policy !== 'easy') || [queues, ...Object.values(settings)].some(hasSetting),
 		events: changes.length > 0,
 		'the window': window !== undefined,
 	};

@@ -43,6 +43,7 @@ export function slurmTime(seconds: number): string {
 	return new Date(seconds * 1000).toISOString().slice(0, 19);
 }
 
+const sacctmgr = (...what: string[]) => ['sacctmgr', '--readonly', '--parsable2', 'show', ...what];
 const between = ({from, to}: Period) => [`start=${slurmTime(from)}`, `end=${slurmTime(to)}`];
 
 const sacct = ({from, to}: Period, columns: Column[]) => [
@@ -73,18 +74,11 @@ export const queries = {
 	partitions: () => ['scontrol', '--all', '--oneliner', 'show', 'partition'],
 	nodes: () => ['scontrol', '--all', '--oneliner', 'show', 'node'],
 	reservations: () => ['scontrol', '--oneliner', 'show', 'reservation'],
-	associations: () => ['sacctmgr', '--readonly', '--parsable2', 'show', 'assoc', 'tree'],
-	qos: () => ['sacctmgr', '--readonly', '--parsable2', 'show', 'qos'],
-	outages: (period: Period) => ['sacctmgr', '--readonly', '--parsable2', 'show', 'event', ...between(period)],
-	pastReservations: (period: Period) => [
-		'sacctmgr',
-		'--readonly',
-		'--parsable2',
-		'show',
-		'reservation',
-		...between(period),
-		'format=Cluster,Name,TRES,TimeStart,TimeEnd,NodeName,Flags',
-	],
+	associations: () => sacctmgr('assoc', 'tree'),
+	qos: () => sacctmgr('qos'),
+	outages: (period: Period) => sacctmgr('event', ...between(period)),
+	pastReservations: (period: Period) =>
+		sacctmgr('reservation', ...between(period), 'format=Cluster,Name,TRES,TimeStart,TimeEnd,NodeName,Flags'),
 } satisfies Record<string, (period: Period) => string[]>;
 
 export type QueryName = keyof typeof queries;

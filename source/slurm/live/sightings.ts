@@ -1,10 +1,11 @@
 import {NO_LINE} from '../../formats/accounting/causes.js';
 import type {JobRecord} from '../../formats/accounting/job-record.js';
-import type {Ledger} from '../../formats/accounting/ledger.js';
+import type {LogBuilder} from '../../formats/accounting/log-builder.js';
 import {columnNamed} from '../../formats/slurm/sacct-columns.js';
 import {RecordReader} from '../../formats/slurm/sacct-records.js';
 import {parseSlurmDuration} from '../../formats/slurm/values.js';
 import type {Live} from '../../model/live.js';
+import {gateOfLoggedReason} from '../../model/record.js';
 import type {Site} from '../../model/site.js';
 import {columnsOf, type Period, slurmTime} from './queries.js';
 import {byJob, isUnfinished, type Row, stateIn, timeIn} from './rows.js';
@@ -14,7 +15,7 @@ const UNLIMITED_STANDS_FOR = 86_400;
 /** Accounting may be this many seconds behind the controller. */
 export const ACCOUNTING_LAG = 120;
 
-const isGate = (reason = '') => /held|hold|^Dependency|^BeginTime|^JobArrayTaskLimit/i.test(reason);
+const isGate = (reason = '') => gateOfLoggedReason(reason) !== undefined;
 /** A requeued job gets a new submit time, so each attempt has a key of its own. */
 const keyOf = (name: string, {Submit}: Row) => `${name} ${Submit}`;
 
@@ -84,22 +85,22 @@ export class Sightings {
 	}
 
 	/** The jobs that waited or ran in a period. Undefined if there are none. */
-	ledger({from, to}: Period, cluster: Partial<Site>): Ledger | undefined {
+	log({from, to}: Period, cluster: Partial<Site>): LogBuilder | undefined {
 		const fields = columnsOf.history.map(column => columnNamed(column).field);
 		const reader = new RecordReader(fields, {cluster}, this.rows.size);
-		const {ledger} = reader;
+		const {log} = reader;
 		let isEmpty = true;
 		for (const [key, row] of this.rows) {
 			if ((timeIn(row.Submit) ?? 0) > to || (timeIn(row.End) ?? from) < from) continue;
 			isEmpty = false;
 			const texts = columnsOf.history.map(column => row[column] ?? '');
 			if (!reader.readTexts(texts, NO_LINE, besidesItsCells(row, this.lookedAt))) continue;
-			if (stateIn(row) === 'RUN') ledger.adjust('still running, taken to run to its limit', NO_LINE);
-			else if (this.vanished.has(key)) ledger.adjust('end unknown, ended when last seen', NO_LINE);
+			if (stateIn(row) === 'RUN') log.adjust('still running, taken to run to its limit', NO_LINE);
+			else if (this.vanished.has(key)) log.adjust('end unknown, ended when last seen', NO_LINE);
 		}
-		if (this.runaways.size > 0) ledger.skip('unfinished, but unknown to the controller', NO_LINE, this.runaways.size);
-		if (this.unreadable > 0) ledger.skip('row not understood', NO_LINE, this.unreadable);
-		return isEmpty ? undefined : ledger;
+		if (this.runaways.size > 0) log.skip('unfinished, but unknown to the controller', NO_LINE, this.runaways.size);
+		if (this.unreadable > 0) log.skip('row not understood', NO_LINE, this.unreadable);
+		return isEmpty ? undefined : log;
 	}
 
 	private noteAccounted(key: string, row: Row, listed: ReadonlyMap<string, unknown>, at: number): void {

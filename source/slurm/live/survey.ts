@@ -1,11 +1,12 @@
 import {InputError} from '../../base/errors.js';
-import type {Reading} from '../../formats/reader.js';
+import {type Reading, siteOfLog} from '../../formats/reader.js';
 import {withSlurmCluster} from '../../formats/slurm/cluster/overlay.js';
 import {readSlurmCluster, type SlurmCluster} from '../../formats/slurm/cluster/slurm-cluster.js';
 import {JobBuilder} from '../../model/job-builder.js';
 import type {JobTable} from '../../model/jobs.js';
-import {fitToPolicy} from '../../model/record.js';
+import type {Site} from '../../model/site.js';
 import type {Workload} from '../../model/workload.js';
+import {fitToPolicy} from '../../workload/fit-to-policy.js';
 import type {Ask} from './ask.js';
 import {unixNow} from './period.js';
 import {columnsOf, type Period, type QueryName} from './queries.js';
@@ -28,13 +29,13 @@ const WITHOUT_SACCT = 'Of the jobs that have ended, only those that the controll
 const WITHOUT_SACCTMGR = 'Accounts, QOS, their limits and past outages may be missing';
 
 /** So that a branch can start the jobs that pend: each runs for its limit, and a hold stays on. */
-function withStandIns(jobs: JobTable): JobTable {
+function withAssumedRuns(jobs: JobTable): JobTable {
 	const builder = JobBuilder.from(jobs);
 	for (let job = 0; job < jobs.count; job++) {
 		if (!jobs.neverRan[job]) continue;
 		const profile = jobs.profiles[jobs.profile[job]];
 		builder.columns.runtime[job] = jobs.limit[job];
-		if (/^JobHeld|held/i.test(profile.loggedReason) && jobs.begin[job] === 0 && !jobs.cancelledAt[job])
+		if (/held/i.test(profile.loggedReason) && jobs.begin[job] === 0 && !jobs.cancelledAt[job])
 			builder.columns.profile[job] = builder.profile({...profile, hold: true});
 	}
 	return builder.table();
@@ -87,19 +88,12 @@ export class Survey {
 		const {from, timeZone} = this;
 		const to = Math.min(until, this.present);
 		const reading =
-			this.sightings.ledger({from, to}, cluster.site)?.finish({cluster: cluster.site, timeZone}) ?? this.idle();
+			this.sightings.log({from, to}, cluster.site)?.finish({cluster: cluster.site, timeZone}) ?? this.idle();
 		const opens = Math.max(from, reading.jobs.submit[0] ?? from);
 		const name = /^ClusterName\s*=\s*(\S+)/m.exec(this.texts.get('config') ?? '')?.[1] ?? 'slurm';
-		return withSlurmCluster(
-			{
-				...reading,
-				name,
-				site: {...reading.site, policy: 'recorded'},
-				window: opens < to ? {from: opens, to} : undefined,
-				notes: [...reading.notes, ...this.gaps],
-			},
-			cluster,
-		);
+		const site: Site = {...reading.site, policy: 'recorded'};
+		const window = opens < to ? {from: opens, to} : undefined;
+		return withSlurmCluster({...reading, name, site, window, notes: [...reading.notes, ...this.gaps]}, cluster);
 	}
 
 	/** The same, ending at the present. */
@@ -107,13 +101,13 @@ export class Survey {
 		const workload = this.workload();
 		const live = {present: this.present, reasons: new Map(this.sightings.reasons)};
 		return workload.jobs.count > 0
-			? {...fitToPolicy({...workload, jobs: withStandIns(workload.jobs)}), live}
+			? {...fitToPolicy({...workload, jobs: withAssumedRuns(workload.jobs)}), live}
 			: {...workload, live};
 	}
 
 	private idle(): Reading {
 		return {
-			site: {policy: 'recorded', placement: 'pack', hosts: [], shared: {}, queues: []},
+			site: siteOfLog(true, []),
 			jobs: new JobBuilder().table(),
 			changes: [],
 			calendar: {epoch: 0, timeZone: this.timeZone},

@@ -12,7 +12,7 @@ import {type Point, pointName} from '../points.js';
 import {makeFolder, type Results} from '../results.js';
 import type {Sweep} from '../sweep.js';
 import {type Element, elementsNamed, isOver, largestArray, submit, USUAL_ARRAY_SIZE} from './client.js';
-import {batchScript, dealt, INPUT_FILE, JOB_PREFIX, PLAN_FILE, type Plan, plansIn} from './plan.js';
+import {batchScript, dealt, INPUT_FILE, JOB_PREFIX, MANIFEST_FILE, type Manifest, manifestsIn} from './manifest.js';
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 30_000;
@@ -23,11 +23,12 @@ const LATE_FILE_MS = 60_000;
 interface JobArray {
 	readonly job: string;
 	readonly name: string;
-	readonly plan: Plan;
+	readonly manifest: Manifest;
 }
 
 /** By this the job is found again, even if the program was stopped before sbatch answered. */
-const jobName = (folder: string, elements: Plan['elements']) => JOB_PREFIX + fingerprint([resolve(folder), elements]);
+const jobName = (folder: string, elements: Manifest['elements']) =>
+	JOB_PREFIX + fingerprint([resolve(folder), elements]);
 
 /** The script that would run these points. It can be seen where there is no Slurm too. */
 export async function scriptFor(points: readonly Point[], folder: string): Promise<string> {
@@ -37,18 +38,15 @@ export async function scriptFor(points: readonly Point[], folder: string): Promi
 
 /** A sweep's missing points, run as a job array. */
 export class ArraySweep {
-	private readonly sweep: Sweep;
-	private readonly results: Results;
-	private readonly say: (line: string) => void;
 	private readonly arrays: JobArray[] = [];
 	/** As last seen, by `JOB_INDEX`. */
 	private readonly states = new Map<string, string>();
 
-	constructor(sweep: Sweep, results: Results, say: (line: string) => void) {
-		this.sweep = sweep;
-		this.results = results;
-		this.say = say;
-	}
+	constructor(
+		private readonly sweep: Sweep,
+		private readonly results: Results,
+		private readonly say: (line: string) => void,
+	) {}
 
 	get jobs(): string[] {
 		return this.arrays.map(({job}) => job);
@@ -56,21 +54,21 @@ export class ArraySweep {
 
 	/** Submits the missing points that no array in the queue is going to run. */
 	async start(options: readonly string[]): Promise<void> {
-		const plans = plansIn(this.results.folder);
-		const queued = (await elementsNamed([...plans.keys()])).filter(element => !isOver(element));
+		const manifests = manifestsIn(this.results.folder);
+		const queued = (await elementsNamed([...manifests.keys()])).filter(element => !isOver(element));
 		this.sweep.gather();
 		const unclaimed = new Map(this.sweep.missing.map(point => [fingerprint(point), point]));
 		for (const {job, name, index} of queued) {
-			const plan = plans.get(name) as Plan;
-			const claimed = plan.elements[index]?.filter(point => unclaimed.delete(fingerprint(point))) ?? [];
+			const manifest = manifests.get(name) as Manifest;
+			const claimed = manifest.elements[index]?.filter(point => unclaimed.delete(fingerprint(point))) ?? [];
 			if (claimed.length === 0 || this.jobs.includes(job)) continue;
-			this.arrays.push({job, name, plan});
+			this.arrays.push({job, name, manifest});
 			this.say(`Job ${job} is already in the queue for this sweep.`);
 		}
 		if (unclaimed.size === 0) return;
 
 		const elements = dealt([...unclaimed.values()], await largestArray());
-		const plan: Plan = {program: programFingerprint(), study: this.results.study, elements};
+		const manifest: Manifest = {program: programFingerprint(), study: this.results.study, elements};
 		const name = jobName(this.results.folder, elements);
 		const folder = resolve(this.results.folder, name);
 		const script = join(folder, 'batch.sh');
@@ -78,10 +76,10 @@ export class ArraySweep {
 		// The input names users and their jobs, and the folder is on a file system that others use.
 		makeFolder(folder, 0o700);
 		writeFile(join(folder, INPUT_FILE), [serialize(this.sweep.study)]);
-		writeFile(join(folder, PLAN_FILE), [JSON.stringify(plan)]);
+		writeFile(join(folder, MANIFEST_FILE), [JSON.stringify(manifest)]);
 		writeFile(script, [batchScript(name, elements.length)]);
 		const job = await submit(script, options, [process.execPath, fileURLToPath(elementFile), folder]);
-		this.arrays.push({job, name, plan});
+		this.arrays.push({job, name, manifest});
 		this.say(`Submitted job ${job}: ${plural(unclaimed.size, 'point')} in ${plural(elements.length, 'element')}.`);
 	}
 
@@ -128,8 +126,8 @@ export class ArraySweep {
 	private lacking() {
 		const missing = new Set(this.sweep.missing.map(fingerprint));
 		// A point that was submitted again is the concern of the later array.
-		const elements = this.arrays.toReversed().flatMap(({job, name, plan}) =>
-			plan.elements.map((points, index) => ({
+		const elements = this.arrays.toReversed().flatMap(({job, name, manifest}) =>
+			manifest.elements.map((points, index) => ({
 				id: `${job}_${index}`,
 				state: this.states.get(`${job}_${index}`),
 				points: points.filter(point => missing.delete(fingerprint(point))),

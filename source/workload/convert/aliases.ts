@@ -1,3 +1,5 @@
+import {getOrInsert} from '../../base/maps.js';
+
 /** Gives each name a stem and a number, in the order first asked for. A name has one alias, whatever else it names. */
 export class Aliases {
 	private readonly given = new Map([['', '']]);
@@ -10,13 +12,12 @@ export class Aliases {
 	}
 
 	of(kind: string, name: string, width = 0): string {
-		if (!this.given.has(name)) {
+		return getOrInsert(this.given, name, () => {
 			let stem = kind;
 			while (this.taken.has(stem)) stem += 'x';
 			const number = (this.counts.get(kind) ?? 0) + 1;
 			this.counts.set(kind, number);
-			this.given.set(name, stem + String(number).padStart(width, '0'));
-		}
-		return this.given.get(name) as string;
+			return stem + String(number).padStart(width, '0');
+		});
 	}
 }

@@ -1,7 +1,7 @@
+import {getOrInsert} from '../../base/maps.js';
 import {plural} from '../../base/units.js';
 import type {Change} from '../../model/events.js';
 import type {JobTable} from '../../model/jobs.js';
-import {WINDOW_OPENS} from '../../model/record.js';
 import type {HostGroup, Site} from '../../model/site.js';
 import type {Workload} from '../../model/workload.js';
 import {Renamer} from './renamer.js';
@@ -51,10 +51,7 @@ function renamedJobs(jobs: JobTable, names: Renamer): JobTable {
 	const column = (old: Int32Array, rename: (text: string) => string) => {
 		const moved: number[] = [];
 		return old.map(index => {
-			if (moved[index] !== undefined) return moved[index];
-			const text = rename(jobs.texts[index]);
-			if (!texts.has(text)) texts.set(text, texts.size);
-			moved[index] = texts.get(text) as number;
+			moved[index] ??= getOrInsert(texts, rename(jobs.texts[index]), () => texts.size);
 			return moved[index];
 		});
 	};
@@ -79,11 +76,11 @@ function renamedChange(change: Change, names: Renamer): Change {
 	if ('hosts' in change) return {...change, hosts: names.hostList(change.hosts)};
 	if (!('settings' in change)) return change;
 	const settings = renamedSite(change.settings, names);
-	if (!change.text.includes('=')) return {...change, settings, text: settings.hosts?.at(-1)?.name ?? 'cluster'};
+	if (change.origin === 'cluster') return {...change, settings, text: settings.hosts?.at(-1)?.name ?? 'cluster'};
+	if (change.origin === 'window') return {...change, settings};
 	// Names may stand anywhere in an assignment, so it is made anew from its result.
 	const [key, value] = Object.entries(settings).at(-1) ?? [];
-	const text = `${key}=${key === 'policy' ? value : (JSON.stringify(value) ?? '')}`;
-	return {...change, settings, text: change.text.endsWith(WINDOW_OPENS) ? `${text}: ${WINDOW_OPENS}` : text};
+	return {...change, settings, text: `${key}=${key === 'policy' ? value : (JSON.stringify(value) ?? '')}`};
 }
 
 /** Causes are free text, so only their sum is kept. */
@@ -110,6 +107,7 @@ export function anonymized(workload: Workload): Workload {
 		interventions: interventions?.map(renamed),
 		window,
 		isClusterInferred,
+		without: workload.without,
 		calendar: calendar && {epoch: calendar.epoch, timeZone: 'UTC'},
 		skipped: withoutCauses(workload.skipped),
 		adjusted: withoutCauses(workload.adjusted),

@@ -1,9 +1,9 @@
 import {InputError} from '../../base/errors.js';
 import {findJobs} from '../../model/job-ids.js';
 import {type JobTable, profileOf} from '../../model/jobs.js';
-import {keeping} from '../../model/record.js';
 import type {Workload} from '../../model/workload.js';
 import {conditionsOf, parseDependency} from '../../request/dependency.js';
+import {keeping} from '../fit-to-policy.js';
 
 /** Keeps too whatever the kept jobs depend on, since a dependency must name a job that is there. */
 function keepAwaited(jobs: JobTable, isKept: Uint8Array): void {

@@ -1,5 +1,7 @@
 import {compressHostList, expandHostList} from '../../base/hostlist.js';
+import {getOrInsert} from '../../base/maps.js';
 import type {JobTable} from '../../model/jobs.js';
+import {gateOfLoggedReason} from '../../model/record.js';
 import {limitScopes, type Site} from '../../model/site.js';
 import {parseDependency} from '../../request/dependency.js';
 import {parseExpression, parseQuantity} from '../../request/expression.js';
@@ -89,21 +91,18 @@ export class Renamer {
 	/** A hold is told from the reason, so it must read as one still. */
 	readonly reason = (text: string): string => {
 		if (slurmReason.test(text)) return text;
-		return /held|^JobHold/i.test(text) ? 'JobHeld' : this.text('reason', text);
+		return gateOfLoggedReason(text) === 'HELD' ? 'JobHeld' : this.text('reason', text);
 	};
 
-	readonly request = (text: string): string => {
-		const renamed =
-			this.requests.get(text) ??
+	readonly request = (text: string): string =>
+		getOrInsert(this.requests, text, () =>
 			requestText(parseRequest(text), {
 				field: name => (this.hostFields.has(name) ? this.term(name) : undefined),
 				word: this.term,
 				nameFields: new Map([['hname', this.host]]),
 				lostNumbers: new Set(this.lostNumbers.has('hname') ? ['hname'] : []),
-			});
-		this.requests.set(text, renamed);
-		return renamed;
-	};
+			}),
+		);
 
 	readonly orderRule = (rule: string): string =>
 		expressionText(parseExpression(rule), {

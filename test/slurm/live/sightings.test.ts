@@ -12,7 +12,7 @@ const running = {...pending, State: 'RUNNING', Start: at(10), End: at(70), NodeL
 function after(...looks) {
 	const sightings = new Sightings();
 	for (const [seconds, queue, history = []] of looks) sightings.note(queue, history, T + seconds);
-	return sightings.ledger({from: T, to: T + 1000}, cluster).finish({cluster});
+	return sightings.log({from: T, to: T + 1000}, cluster).finish({cluster});
 }
 
 test('a job past its limit, or with none, still runs at the present', () => {

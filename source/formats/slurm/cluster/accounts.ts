@@ -1,3 +1,4 @@
+import {getOrInsert} from '../../../base/maps.js';
 import {MAX_TASKS} from '../../../model/job-builder.js';
 import type {Account, Qos} from '../../../model/site.js';
 import type {Entry} from './entry.js';
@@ -23,8 +24,7 @@ export function accountsOf(facts: Facts): Account[] {
 		const sharesParent = row.says('Share', /^parent$/);
 		if (sharesParent) facts.unmodelled.add('Fairshare=parent');
 		const shares = sharesParent ? 1 : (row.count('Share') ?? 1);
-		const account: Draft = accounts.get(name) ?? {shares: 1, users: new Map()};
-		accounts.set(name, account);
+		const account = getOrInsert(accounts, name, () => ({shares: 1, users: new Map()}));
 		if (user !== undefined) {
 			account.users.set(user, {shares});
 			continue;

@@ -1,5 +1,5 @@
 import {parseTime} from '../../../base/clock.js';
-import {InputError, type Place} from '../../../base/errors.js';
+import {InputError, type Place, restating} from '../../../base/errors.js';
 import {countHostList} from '../../../base/hostlist.js';
 import {quoted} from '../../../base/text.js';
 import {formatCount, pastLimit, typedSize} from '../../../base/units.js';
@@ -79,12 +79,8 @@ export class Entry {
 	read<T>(name: string, what: string, convert: (text: string) => T | undefined): T | undefined {
 		if (this.text(name) === undefined) return undefined;
 		const {key, value, place} = this.field(name) as Field;
-		let converted: T | undefined;
-		try {
-			converted = convert(value);
-		} catch (error) {
-			throw error instanceof InputError ? new InputError(`${key}: ${error.problem}`, place) : error;
-		}
+		const placed = ({problem}: InputError) => new InputError(`${key}: ${problem}`, place);
+		const converted = restating(placed, () => convert(value));
 		if (converted === undefined) throw new InputError(`${key} must be ${what}, not ${quoted(value)}`, place);
 		return converted;
 	}

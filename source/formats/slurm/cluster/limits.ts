@@ -1,3 +1,4 @@
+import {getOrInsert} from '../../../base/maps.js';
 import type {Limit} from '../../../model/site.js';
 import {hasCap} from '../../scenario/prune.js';
 import {associationsOf} from './accounts.js';
@@ -77,9 +78,11 @@ function associationLimits(facts: Facts): Limit[] {
 		const isEveryone = row.name === 'root' && user === undefined;
 		const scope = {...(!isEveryone && {accounts: [row.name]}), ...(partition && {queues: [partition]})};
 		for (const limit of limitsIn(row, user === undefined ? groupColumns : userColumns, row.name, scope)) {
-			const key = JSON.stringify(limit);
-			if (!limits.has(key)) limits.set(key, {...limit, users: user === undefined ? undefined : []});
-			if (user !== undefined) limits.get(key)?.users?.push(user);
+			const shared = getOrInsert(limits, JSON.stringify(limit), () => ({
+				...limit,
+				users: user === undefined ? undefined : [],
+			}));
+			if (user !== undefined) shared.users?.push(user);
 		}
 	}
 	return [...limits.values()];

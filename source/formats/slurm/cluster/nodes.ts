@@ -1,5 +1,6 @@
 import {InputError} from '../../../base/errors.js';
 import {compressHostList, countHostList, expandHostList, MAX_HOSTS} from '../../../base/hostlist.js';
+import {getOrInsert} from '../../../base/maps.js';
 import {formatCount} from '../../../base/units.js';
 import {MAX_TASKS} from '../../../model/job-builder.js';
 import type {HostGroup} from '../../../model/site.js';
@@ -73,12 +74,10 @@ export class Nodes {
 		const shapes = new Map<Entry, {shape: Omit<HostGroup, 'name'>; key: string; weight: number}>();
 		let slots = 0;
 		const hosts = [...this.byName].map(([name, node]) => {
-			let known = shapes.get(node);
-			if (!known) {
+			const known = getOrInsert(shapes, node, () => {
 				const shape = shapeOf(node);
-				known = {shape, key: JSON.stringify(shape), weight: node.weight('Weight') ?? 1};
-				shapes.set(node, known);
-			}
+				return {shape, key: JSON.stringify(shape), weight: node.weight('Weight') ?? 1};
+			});
 			slots += known.shape.slots;
 			if (slots > MAX_TASKS)
 				throw new InputError(`more than ${formatCount(MAX_TASKS)} slots, which is the limit`, node.place);

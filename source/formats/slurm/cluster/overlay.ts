@@ -3,7 +3,7 @@ import {formatDuration, plural} from '../../../base/units.js';
 import type {TimedChange} from '../../../model/events.js';
 import {Hosts} from '../../../model/hosts.js';
 import {type JobTable, profileOf} from '../../../model/jobs.js';
-import type {Limit, Queue, Site, Window} from '../../../model/site.js';
+import {followsRecord, type Limit, type Queue, type Site, type Window} from '../../../model/site.js';
 import type {Workload} from '../../../model/workload.js';
 import {pruned} from '../../scenario/prune.js';
 import {fitMemory} from './memory.js';
@@ -112,7 +112,7 @@ function dated({site, outages}: SlurmCluster, {calendar, jobs}: Workload, notes:
 export function withSlurmCluster(
 	original: Workload,
 	cluster: SlurmCluster,
-	isRecord = original.site.policy === 'recorded',
+	isRecord = followsRecord(original.site),
 ): Workload {
 	const workload = withDefaultTimes(original, cluster);
 	const {site: own, isClusterInferred} = workload;
@@ -131,11 +131,5 @@ export function withSlurmCluster(
 		...(given.maintenance && {maintenance}),
 	};
 	const changes = [...changesOf(outages, hosts, jobs.submit[0] ?? 0), ...workload.changes].sort((a, b) => a.at - b.at);
-	return {
-		...workload,
-		site: pruned(site, false),
-		jobs,
-		changes,
-		notes: [...new Set(notes)],
-	};
+	return {...workload, site: pruned(site, false), jobs, changes, notes: [...new Set(notes)]};
 }

@@ -1,4 +1,5 @@
 import {compressHostList} from '../../../base/hostlist.js';
+import {getOrInsert} from '../../../base/maps.js';
 import type {PreemptMode, Queue} from '../../../model/site.js';
 import type {Entry} from './entry.js';
 import type {Facts} from './facts.js';
@@ -26,10 +27,8 @@ export function queuesOf(facts: Facts, nodes: Nodes): Queue[] {
 	}
 	const victims = partitions.filter(modeOf);
 	const nodesByPartition = new Map<string, string[]>();
-	for (const [host, node] of nodes.byName) {
-		for (const name of node.list('Partitions'))
-			nodesByPartition.get(name)?.push(host) ?? nodesByPartition.set(name, [host]);
-	}
+	for (const [host, node] of nodes.byName)
+		for (const name of node.list('Partitions')) getOrInsert(nodesByPartition, name, () => []).push(host);
 	const queues = partitions.map((partition): Queue => {
 		const hosts = nodes.listed(partition);
 		const preempts = victims.filter(victim => tierOf(victim) < tierOf(partition)).map(({name}) => name);

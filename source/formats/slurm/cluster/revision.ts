@@ -56,19 +56,10 @@ function revision(removed: Facts, added: Facts, stayed: Facts): (entry: Entry) =
 
 /** The facts of `texts`, of which some have come in place of, or beside, those `before`. */
 export function revisedFacts(texts: readonly ClusterText[], before: readonly ClusterText[], timeZone: string): Facts {
-	const revise = revision(
-		new Facts(
-			before.filter(text => !texts.includes(text)),
-			timeZone,
-		),
-		new Facts(
-			texts.filter(text => !before.includes(text)),
-			timeZone,
-		),
-		new Facts(
-			texts.filter(text => before.includes(text)),
-			timeZone,
-		),
-	);
+	const factsOf = (some: readonly ClusterText[]) => new Facts(some, timeZone);
+	const removed = before.filter(text => !texts.includes(text));
+	const added = texts.filter(text => !before.includes(text));
+	const stayed = texts.filter(text => before.includes(text));
+	const revise = revision(factsOf(removed), factsOf(added), factsOf(stayed));
 	return new Facts(texts, timeZone, (entries, text) => (before.includes(text) ? entries.flatMap(revise) : entries));
 }

@@ -2,8 +2,7 @@ import {InputError} from '../../../base/errors.js';
 import {quotedStart, withInput} from '../../../io/open-input.js';
 import {wholeText} from '../../../io/text-file.js';
 import type {Site} from '../../../model/site.js';
-import {yaml} from '../../scenario/format.js';
-import {slurmJson} from '../json.js';
+import {slurmJson, yaml} from '../../formats.js';
 import {type ClusterText, linesOf} from './entry.js';
 import {clusterReaderFor} from './readers.js';
 import {readSlurmCluster, type SlurmCluster} from './slurm-cluster.js';
@@ -69,10 +68,8 @@ export async function clusterFilesOf(
 ): Promise<ClusterFiles> {
 	const texts = [...given];
 	for (const standIn of standIns) {
-		const old = await counterpartOf(
-			standIn,
-			given.filter(text => texts.includes(text)),
-		);
+		const remaining = given.filter(text => texts.includes(text));
+		const old = await counterpartOf(standIn, remaining);
 		texts[old ? texts.indexOf(old) : texts.length] = standIn;
 	}
 	const [ofSlurm, before] = [texts.filter(isOfSlurm), given.filter(isOfSlurm)];

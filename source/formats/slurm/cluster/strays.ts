@@ -1,4 +1,5 @@
 import {compressHostList, expandHostList} from '../../../base/hostlist.js';
+import {getOrInsert} from '../../../base/maps.js';
 import {quoted} from '../../../base/text.js';
 import {plural} from '../../../base/units.js';
 import {Hosts} from '../../../model/hosts.js';
@@ -14,18 +15,14 @@ function withStrayHosts(site: Site, {jobs}: Workload, isRecord: boolean): [Site,
 	const hosts = new Hosts(site.hosts);
 	const byList = new Map<number, string[]>([[0, []]]);
 	const byQueue = new Map<string, Set<string>>();
+	const straysIn = (list: number) => expandHostList(jobs.texts[list]).filter(name => hosts.indexOf(name) === undefined);
 	let count = 0;
 	for (let job = 0; job < jobs.count; job++) {
 		const list = jobs.recordedHosts[job];
-		const strays =
-			byList.get(list) ?? expandHostList(jobs.texts[list]).filter(name => hosts.indexOf(name) === undefined);
-		byList.set(list, strays);
+		const strays = getOrInsert(byList, list, straysIn);
 		if (strays.length === 0) continue;
 		count++;
-		const {queue} = profileOf(jobs, job);
-		const seen = byQueue.get(queue) ?? new Set();
-		for (const name of strays) seen.add(name);
-		byQueue.set(queue, seen);
+		for (const name of strays) getOrInsert(byQueue, profileOf(jobs, job).queue, () => new Set()).add(name);
 	}
 	if (count === 0) return [site];
 	const names = [...new Set([...byList.values()].flat())].sort();

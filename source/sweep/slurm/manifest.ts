@@ -4,7 +4,7 @@ import type {Point} from '../points.js';
 import {readJson} from '../results.js';
 
 /** What one job array is to do. It lies in a folder that has the job's name, inside the study's. */
-export interface Plan {
+export interface Manifest {
 	readonly program: string;
 	readonly study: string;
 	/** By array index. */
@@ -12,7 +12,7 @@ export interface Plan {
 }
 
 export const JOB_PREFIX = 'xce-sim-';
-export const PLAN_FILE = 'plan.json';
+export const MANIFEST_FILE = 'plan.json';
 export const INPUT_FILE = 'input.bin';
 
 /** Deals the points out, so that neighbours, which take about as long, go to different elements. */
@@ -22,13 +22,13 @@ export function dealt(points: readonly Point[], mostElements: number): Point[][]
 	return elements;
 }
 
-/** The plans that were made for a study, by job name. */
-export function plansIn(folder: string): Map<string, Plan> {
+/** The manifests that were made for a study, by job name. */
+export function manifestsIn(folder: string): Map<string, Manifest> {
 	const names = existsSync(folder) ? readdirSync(folder).filter(name => name.startsWith(JOB_PREFIX)) : [];
 	return new Map(
 		names.flatMap(name => {
-			const plan = readJson<Plan>(join(folder, name, PLAN_FILE));
-			return plan ? [[name, plan] as const] : [];
+			const manifest = readJson<Manifest>(join(folder, name, MANIFEST_FILE));
+			return manifest ? [[name, manifest] as const] : [];
 		}),
 	);
 }
@@ -40,7 +40,7 @@ export function batchScript(name: string, elements: number): string {
 #SBATCH --array=0-${elements - 1}
 #SBATCH --ntasks=1
 #SBATCH --output=/dev/null
-# Arguments: Node, the program, and the folder whose ${PLAN_FILE} lists each element's points.
+# Arguments: Node, the program, and the folder whose ${MANIFEST_FILE} lists each element's points.
 exec "$1" "$2" "$3" "$SLURM_ARRAY_TASK_ID" >"$3/$SLURM_ARRAY_TASK_ID.log" 2>&1
 `;
 }

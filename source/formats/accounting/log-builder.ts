@@ -1,13 +1,13 @@
-import {InputError} from '../../base/errors.js';
+import {InputError, unlessRefused} from '../../base/errors.js';
 import {DAY, MAX_SECONDS, plural} from '../../base/units.js';
 import {countIndices, type IndexRun} from '../../model/index-runs.js';
 import {checkJobCount, JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
 import {findJobs} from '../../model/job-ids.js';
-import {endings, type JobTable} from '../../model/jobs.js';
+import {endings, type JobProfile, type JobTable} from '../../model/jobs.js';
 import {countRecordedStarts, gateOfLoggedReason} from '../../model/record.js';
 import {conditionsOf, parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
-import type {Input, Reading} from '../reader.js';
+import {type Input, type Reading, siteOfLog} from '../reader.js';
 import {expandArrays} from './arrays.js';
 import {lastAttempts} from './attempts.js';
 import {Causes, NO_LINE} from './causes.js';
@@ -15,9 +15,7 @@ import {completeWindow} from './complete-window.js';
 import {inferCluster} from './infer.js';
 import type {JobRecord} from './job-record.js';
 import {NodeLists} from './node-lists.js';
-import {Profiles, withProfiles} from './profiles.js';
 import {Shapes, withoutMemory} from './requests.js';
-import {unlessRefused} from './unless-refused.js';
 
 /** Each different command costs a profile. */
 const MAX_COMMANDS = 20_000;
@@ -53,10 +51,17 @@ function runtimeOf({elapsed, start, end, suspended = 0}: JobRecord): number | un
 	return elapsed ?? (start === undefined || end === undefined ? undefined : Math.max(end - start - suspended, 0));
 }
 
+/** The table with each profile replaced, and those that have become alike merged, as a builder expects. */
+function withProfiles(jobs: JobTable, profiles: readonly JobProfile[]): JobTable {
+	if (profiles.every((profile, at) => profile === jobs.profiles[at])) return jobs;
+	const merged = new JobBuilder();
+	const indices = profiles.map(profile => merged.profile(profile));
+	return {...jobs, profile: jobs.profile.map(profile => indices[profile]), profiles: merged.profiles};
+}
+
 /** Makes a workload of the records of any accounting log. */
-export class Ledger {
+export class LogBuilder {
 	private readonly builder: JobBuilder;
-	private readonly profiles = new Profiles();
 	private readonly shapes = new Shapes();
 	private readonly nodeLists = new NodeLists();
 	private readonly skipped = new Causes();
@@ -155,7 +160,7 @@ export class Ledger {
 		if (this.arrays.size > 0) this.recordOfRow = expandArrays(builder, this.arrays, this.jobCount);
 		const rows = this.rowsThatCount();
 		if (rows.length < builder.count || rows.some((row, at) => row !== at)) builder.keepRows(rows);
-		const logged = this.withSoundDependencies({...builder.table(), profiles: this.profiles.all}, rows);
+		const logged = this.withSoundDependencies(builder.table(), rows);
 		const {hosts} = input.cluster ?? {};
 		const inferred = hosts ? undefined : inferCluster(logged, this.nodeLists, this.licences);
 		const notes = inferred ? [inferred.note] : [];
@@ -172,15 +177,11 @@ export class Ledger {
 		const window = completeWindow(jobs);
 		const hasStarts = countRecordedStarts(jobs) * 2 > jobs.count - jobs.neverRan.reduce((sum, one) => sum + one, 0);
 		return {
-			site: {
-				policy: hasStarts ? 'recorded' : 'easy',
-				placement: 'pack',
-				...(inferred?.site ?? {hosts: hosts ?? [], shared: {}, queues: []}),
-			},
+			site: {...siteOfLog(hasStarts, hosts ?? []), ...inferred?.site},
 			jobs,
 			changes: [],
 			...(window && {window}),
-			...(inferred && {isClusterInferred: true}),
+			...(inferred && {isClusterInferred: true, inferredNote: inferred.note}),
 			calendar: {epoch: 0, timeZone: input.timeZone ?? 'UTC'},
 			skipped: skipped.counts(),
 			adjusted: this.adjusted.counts(),
@@ -198,8 +199,22 @@ export class Ledger {
 		if (command && this.commands.size < MAX_COMMANDS) this.commands.add(command);
 		else if (command && !this.commands.has(command)) marks |= Mark.NoCommand;
 		if (typeof id === 'string' && id.includes('+')) marks |= Mark.Component;
-		const sound = marks & Mark.BadRequest ? {...shape, request: ''} : shape;
-		const profile = this.profiles.of(record, sound, marks & Mark.NoCommand ? '' : command);
+		const {user, account, queue, priority, qos, depends, throttle, exclusive, reason: loggedReason} = record;
+		const profile = builder.profile({
+			user,
+			account,
+			queue,
+			priority,
+			qos,
+			depends,
+			throttle,
+			exclusive,
+			loggedReason,
+			request: marks & Mark.BadRequest ? '' : shape.request,
+			minHosts: shape.minHosts,
+			maxHosts: shape.maxHosts,
+			command: marks & Mark.NoCommand ? '' : command,
+		});
 		const longest = Math.max(hasLimit ? limit : 0, runtime || 0, 1);
 		const number = typeof id === 'number' ? id : builder.id(id);
 		const row = builder.add(number, profile, submit, runtime, longest, tasks, record.maxTasks ?? tasks);
@@ -278,7 +293,7 @@ export class Ledger {
 		const isRunning = (row: number) => (this.marksOf(row) & Mark.Running) > 0;
 		const detail = (row: number) =>
 			[title[row], ending[row], ~this.marksOf(row) & Mark.NoLimit]
-				.concat(Object.values(this.profiles.all[profile[row]]))
+				.concat(Object.values(this.builder.profiles[profile[row]]))
 				.filter(Boolean).length;
 		const rows = lastAttempts(columns, count, {isRunning, detail}, (row, isCopy) =>
 			isCopy ? this.skip('duplicate record', this.lineOf(row)) : this.skipEarlierAttempt(),
