@@ -4,7 +4,7 @@ import {quoted} from '../../base/text.js';
 import {formatCount, pastLimit, typedDuration} from '../../base/units.js';
 import {areInRange, expandIndices, type IndexRun, parseIndexRuns} from '../../model/index-runs.js';
 import {type JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
-import {endings} from '../../model/jobs.js';
+import {endings, type JobProfile} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
 import {parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
@@ -133,7 +133,26 @@ export function addJob(builder: JobBuilder, entry: JobEntry & {id: string}, site
 	const queue = entry.queue ?? (site && (site.queues[0]?.name ?? 'normal'));
 	const indices = array && within(['array'], () => indicesOf(array.runs, builder.count));
 	const throttle = array && (entry.throttle ?? array.throttle);
-	const profile = builder.profile({...entry, ...hostBounds(hosts), queue, throttle, loggedReason: recorded?.reason});
+	// Field by field: spreading the entry would double the time that a long scenario takes to read.
+	const {user, account, priority, launch, command, qos, depends, hold, exclusive} = entry;
+	const {minHosts, maxHosts} = hostBounds(hosts);
+	const profile = builder.profile({
+		user,
+		account,
+		queue,
+		priority,
+		request,
+		launch,
+		command,
+		qos,
+		depends,
+		throttle,
+		hold,
+		exclusive,
+		minHosts,
+		maxHosts,
+		loggedReason: recorded?.reason,
+	} satisfies Record<keyof JobProfile, unknown>);
 	const {id, submit, runtime, limit = Infinity} = entry;
 	const row = builder.add(builder.id(id), profile, submit, runtime, limit, min, max);
 	const {columns} = builder;
