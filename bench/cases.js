@@ -119,9 +119,9 @@ const fairShare = 'priority={weights: {fairshare: 1000, age: 100}}';
 const withFairShare = ({path}) => xceSim('run', path, '--policy', 'easy', '--set', fairShare);
 
 export const cases = [
-	besideBaseline('KTH×10', 'easy', {target: 2.5}),
+	besideBaseline('KTH×10', 'easy', {target: 3.3}),
 	besideBaseline('Curie', 'easy', {target: 4, megabytes: 300}),
-	besideBaseline('KTH-over', 'easy', {target: 4}),
+	besideBaseline('KTH-over', 'easy', {target: 7.5}),
 	besideBaseline('KTH-over', 'conservative', {target: 0.2, runs: 1}),
 	besideBaseline('RICC', 'easy', {target: 1, runs: 3}),
 	besideBaseline('RICC', 'fcfs', {target: 1, runs: 3}),

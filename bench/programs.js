@@ -45,7 +45,13 @@ export function inProcess(script, ...args) {
 // The environment is empty, since variables such as NODE_OPTIONS and NODE_EXTRA_CA_CERTS change what Node costs.
 function spawn({argv, stdin}, stdout, timeout) {
 	const input = stdin ? openSync(stdin, 'r') : 'ignore';
-	const options = {env: {}, stdio: [input, stdout, 'pipe', 'pipe'], encoding: 'utf8', maxBuffer: 2 ** 29, timeout};
+	const options = {
+		env: {XCE_SIM_WITHOUT: process.env.XCE_SIM_WITHOUT},
+		stdio: [input, stdout, 'pipe', 'pipe'],
+		encoding: 'utf8',
+		maxBuffer: 2 ** 29,
+		timeout,
+	};
 	const result = spawnSync(argv[0], argv.slice(1), options);
 	if (stdin) closeSync(input);
 	if (result.error?.code === 'ETIMEDOUT') return undefined;

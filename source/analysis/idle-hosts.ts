@@ -3,10 +3,9 @@ import type {Engine} from '../engine/engine.js';
 import type {Observer} from '../engine/observer.js';
 import type {Ending} from '../model/jobs.js';
 import {forEachHost} from '../model/placement.js';
+import {followsRecord} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
-import type {Run} from '../scheduler/cluster/allocation.js';
-import {hasBit} from '../scheduler/cluster/bitset.js';
-import {smallestShare} from '../scheduler/place/task-counts.js';
+import type {Run} from '../scheduler/index.js';
 import {type Summary, summarize} from './summary.js';
 
 const HOSTS_LISTED = 10;
@@ -35,29 +34,24 @@ class IdleHosts implements Observer {
 
 	round(): void {
 		const {now, state, workload} = this.engine;
-		if (now < this.lastLook + HOUR || now > (workload.window?.to ?? Infinity) || !state.scheduler.record) return;
+		if (now < this.lastLook + HOUR || now > (workload.window?.to ?? Infinity) || !followsRecord(state.site)) return;
 		const {cluster, scheduler, jobs} = state;
-		const {slots, hosts, everyHost} = cluster.resources;
-		const {fitter, queue} = scheduler;
+		const {slots, hosts} = cluster.resources;
 		const hasWaited = (job: number) => Math.max(jobs.submit[job], jobs.begin[job]) <= now - HOUR;
-		const waiting = queue.classes
-			.toArray()
-			.filter(each => hasWaited(each.head) && !fitter.passedOver(each) && fitter.hasRoom(each));
-		const empty = fitter.viewEmpty(everyHost);
+		const waiting: ((host: number) => boolean)[] = [];
+		scheduler.forEachClass(({first: job}) => {
+			if (hasWaited(job) && !scheduler.skipOf(job) && scheduler.hasRoom(job)) waiting.push(scheduler.suitsHost(job));
+		});
 		for (let host = 0; host < hosts.count && waiting.length > 0; host++) {
 			const since = Math.max(this.lastLook, this.idleSince.get(host) ?? -Infinity);
 			if (
 				slots.free[host] < slots.total[host] ||
-				!hasBit(cluster.open, host) ||
+				cluster.status[host] ||
 				(this.idleSince.get(host) ?? -Infinity) > now - HOUR
 			)
 				continue;
-			const suits = waiting.some(({choices, tasks}) =>
-				choices[0].option.parts.some(
-					part => hasBit(part.eligible, host) && empty.room(part, host) >= smallestShare(part, part.count || tasks),
-				),
-			);
-			if (suits) this.hours.set(host, (this.hours.get(host) ?? 0) + Math.min(now - since, HOUR) / HOUR);
+			if (waiting.some(suits => suits(host)))
+				this.hours.set(host, (this.hours.get(host) ?? 0) + Math.min(now - since, HOUR) / HOUR);
 		}
 		this.lastLook = now;
 	}
@@ -76,7 +70,7 @@ class IdleHosts implements Observer {
 
 /** Only a log that names its hosts says which are idle. */
 export function showsIdleHosts({site, jobs}: Workload): boolean {
-	return site.policy === 'recorded' && jobs.recordedHosts.some(Boolean);
+	return followsRecord(site) && jobs.recordedHosts.some(Boolean);
 }
 
 /**

@@ -6,8 +6,7 @@ import type {JobRange} from '../model/events.js';
 import {submissionEnd} from '../model/jobs.js';
 import type {MainReason} from '../model/reason.js';
 import type {DecisionSink, ReasonDetail} from '../model/recording.js';
-import type {Run} from '../scheduler/cluster/allocation.js';
-import type {Eviction} from '../scheduler/moves.js';
+import type {Eviction, Run} from '../scheduler/index.js';
 import {evictionsFor} from './verify/as-recorded.js';
 
 /** How many looks at a host or at a pending job a recording spends on whole reasons, unless it is to have them all. */

@@ -1,9 +1,9 @@
-import {Engine} from '../engine/engine.js';
+import type {Engine} from '../engine/engine.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
 import type {JobRange} from '../model/events.js';
 import {countJobs, formatJobRanges} from '../model/job-ids.js';
 import type {MainReason} from '../model/reason.js';
-import type {PolicyName} from '../model/site.js';
+import {followsRecord, type PolicyName} from '../model/site.js';
 import type {PossiblyDown} from './idle-hosts.js';
 
 /** What `run --json` prints. Times are in seconds. */
@@ -77,7 +77,7 @@ export function summarize(engine: Engine): Summary {
 		preemptions: totals.preemptions,
 		window,
 		record:
-			site.policy === 'recorded' || onRecord === 0
+			followsRecord(site) || onRecord === 0
 				? undefined
 				: {
 						jobs: onRecord,
@@ -92,25 +92,15 @@ export function summarize(engine: Engine): Summary {
 
 const IDS_SHOWN = 5;
 
-/** The reasons that one more round would give, on a copy of the engine. */
 function stillPending(engine: Engine): Summary['stillPending'] {
-	const {waiting, jobs} = engine.state;
-	if (waiting.size === 0) return {};
-	const copy = new Engine(engine.workload);
-	copy.restore(engine.save());
-	const reasons = new ReasonTracker(copy);
-	copy.state.scheduler.decide(engine.now, reasons);
-	const byReason = new Map<MainReason, JobRange[]>();
-	for (const [from, to] of waiting.ranges) {
-		for (let job = from, end = from; job < to; job = end) {
-			end = reasons.sameUntil(job, to);
-			const reason = reasons.reasonOf(job) as MainReason;
-			if (!byReason.get(reason)?.push([job, end])) byReason.set(reason, [[job, end]]);
-		}
-	}
-	const entries = [...byReason].map(([reason, ranges]) => {
-		ranges.sort((a, b) => a[0] - b[0]);
-		return [reason, {count: countJobs(ranges), jobs: formatJobRanges(jobs, ranges, IDS_SHOWN)}] as const;
+	if (engine.state.waiting.size === 0) return {};
+	const reasons = new ReasonTracker(engine);
+	engine.review.rehearseAll(reasons);
+	reasons.decided();
+	const groups = reasons.byReason().sort(([a], [b]) => (a < b ? -1 : 1));
+	const describe = (rows: JobRange[]) => ({
+		count: countJobs(rows),
+		jobs: formatJobRanges(engine.state.jobs, rows, IDS_SHOWN),
 	});
-	return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+	return Object.fromEntries(groups.map(([reason, rows]) => [reason, describe(rows)]));
 }

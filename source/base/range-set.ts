@@ -121,3 +121,5 @@ export class RangeSet {
 		} else this.head += 2;
 	}
 }
+
+export type ReadonlyRangeSet = Pick<RangeSet, 'size' | 'first' | 'last' | 'has' | 'after' | 'firstWhere' | 'visit'>;

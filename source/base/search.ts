@@ -13,7 +13,7 @@ export function largestPassing(passes: number, most: number, test: (value: numbe
 export function firstPassing(from: number, to: number, passes: (index: number) => boolean): number {
 	let low = from;
 	for (let high = to; low < high; ) {
-		const middle = Math.floor((low + high) / 2);
+		const middle = low + ((high - low) >> 1);
 		if (passes(middle)) high = middle;
 		else low = middle + 1;
 	}

@@ -23,7 +23,7 @@ function presentOf(workload: Workload) {
 	finish(debug.catchUp());
 	const {engine, timeline} = debug;
 	const {state, now} = engine;
-	const {reasons} = timeline.narrate();
+	const {reasons} = timeline.logAndReasons();
 	const rows = new PendingRows(state, reasons);
 	const pending = Array.from(rows.firsts, (job, row) => ({
 		job: formatJobRanges(state.jobs, [rows.at(row)]),

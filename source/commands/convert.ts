@@ -21,7 +21,7 @@ function played(workload: Workload) {
 	const outcomes = new Outcomes(engine);
 	engine.observe(outcomes);
 	engine.run();
-	return {outcomes, jobs: engine.state.jobs, hosts: engine.state.cluster.resources.site.hosts};
+	return {outcomes, jobs: engine.state.jobs, hosts: engine.state.site.hosts};
 }
 
 /** When each job leaves: as the log says, or else as a simulation does. */

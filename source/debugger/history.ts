@@ -16,13 +16,14 @@ const JOBS_A_CLASS = 40;
 /** Checkpoints take at most this share of the time spent playing. */
 const OVERHEAD = 1 / 16;
 
-const bytesOf = ({state}: Checkpoint) => BYTES_AN_ALLOCATION * state.allocations.length + 4 * state.pending.length;
+const bytesOf = ({state}: Checkpoint) =>
+	BYTES_AN_ALLOCATION * state.scheduler.allocations.length + 4 * state.pending.length;
 const areTooLarge = (all: readonly Checkpoint[]) =>
 	all.length > FEWEST_CHECKPOINTS && all.reduce((bytes, each) => bytes + bytesOf(each), 0) > MOST_BYTES;
 
 /** What a restore and a round's reasons cost: the classes of jobs in the queue, with many alike jobs counting as one more. */
-export function queueWeight({state: {waiting}}: Engine): number {
-	return waiting.queue.classes.blocks.reduce((count, {classes}) => count + classes.length, waiting.size / JOBS_A_CLASS);
+export function queueWeight({state: {waiting, scheduler}}: Engine): number {
+	return scheduler.classCount + waiting.size / JOBS_A_CLASS;
 }
 
 /** Checkpoints of what has been played. Any moment is the nearest one, run forward. */

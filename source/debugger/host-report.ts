@@ -6,7 +6,7 @@ import {windowName, windowsAhead} from '../explain/windows.js';
 import {briefly, jobAndUser} from '../explain/wording.js';
 import {jobName} from '../model/job-ids.js';
 import {tasksOn} from '../model/placement.js';
-import {HostStatus} from '../scheduler/cluster/cluster.js';
+import {HostStatus} from '../scheduler/index.js';
 import type {Scene} from './scene.js';
 import {workerText} from './worker-text.js';
 

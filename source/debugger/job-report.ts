@@ -1,5 +1,6 @@
 import {formatTime, formatTimeNear} from '../base/clock.js';
 import {formatDuration, plural} from '../base/units.js';
+import type {TraceLine} from '../explain/trace.js';
 import {briefly, jobInProse, taskRange} from '../explain/wording.js';
 import type {Diagnosis} from '../model/diagnosis.js';
 import {jobName} from '../model/job-ids.js';
@@ -7,7 +8,6 @@ import {type JobProfile, type JobState, profileOf} from '../model/jobs.js';
 import {isUnfinished, liveReason} from '../model/live.js';
 import {sharesOf} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
-import {tasksAsked} from '../scheduler/queue/job-class.js';
 import {priorityFacts} from './priority-facts.js';
 import type {Scene} from './scene.js';
 
@@ -24,7 +24,7 @@ export interface JobReport {
 	readonly sentence: string;
 	readonly facts: readonly Fact[];
 	/** For the last round; empty if the job was not pending then. */
-	readonly trace: readonly string[];
+	readonly trace: readonly TraceLine[];
 }
 
 const PREEMPTIONS_SHOWN = 5;
@@ -46,7 +46,7 @@ export function reportJob(scene: Scene, job: number, tasksText = boundsText): Jo
 	const {state, attempt, end} = outcomes.statusOf(job);
 	const turn = scene.turnOf(job);
 	const submit = jobs.submit[job];
-	const [min, max] = tasksAsked(scheduler.queue.classOf(job));
+	const [min, max] = scheduler.requestOf(job).tasks;
 	const dated = (time?: number) => (time === undefined || Number.isNaN(time) ? '' : formatTime(time, calendar));
 	const near = (time: number) => formatTimeNear(time, engine.now, calendar);
 	const interruptions = outcomes

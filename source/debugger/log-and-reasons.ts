@@ -4,8 +4,9 @@ import type {Observer} from '../engine/observer.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
 import {comparePositions, type Position, type ReplayEvent} from '../model/events.js';
 import type {Workload} from '../model/workload.js';
+import type {RoundMoves} from '../scheduler/index.js';
 import {type History, playTo} from './history.js';
-import {eventLine, type LogLine, moveLines, noMoves, pendLines, type RoundMoves} from './log-text.js';
+import {eventLine, type LogLine, moveLines, noMoves, pendLines} from './log-text.js';
 import {type LogEntry, RoundLog} from './round-log.js';
 
 /** How far the round log can be scrolled back. */

@@ -6,10 +6,9 @@ import {isStructural, type ReplayEvent} from '../model/events.js';
 import {appendRow, formatJobRanges, jobName} from '../model/job-ids.js';
 import type {JobTable} from '../model/jobs.js';
 import {formatPlacement} from '../model/placement-text.js';
-import {type MainReason, mainReasons} from '../model/reason.js';
+import type {MainReason} from '../model/reason.js';
 import {preemptModes} from '../model/site.js';
-import type {Run} from '../scheduler/cluster/allocation.js';
-import type {Eviction} from '../scheduler/moves.js';
+import type {Eviction, RoundMoves, Run} from '../scheduler/index.js';
 import {type LogEntry, PENDING_SHOWN} from './round-log.js';
 
 /** Marks a round that is unlike the recording's. */
@@ -71,13 +70,6 @@ function preemptLines({jobs}: State, evictions: readonly Eviction[], job: number
 	});
 }
 
-/** What a round did, in the order in which it did it. */
-export interface RoundMoves {
-	readonly resumptions: readonly {readonly run: Run}[];
-	readonly evictions: readonly Eviction[];
-	readonly starts: readonly Run[];
-}
-
 export const noMoves: RoundMoves = {resumptions: [], evictions: [], starts: []};
 
 /** The first `most` resumptions and starts, each start after its victims. */
@@ -93,20 +85,13 @@ export function moveLines(state: State, {resumptions, evictions, starts}: RoundM
 }
 
 /** One line for each reason that jobs pend for. */
-export function pendLines({jobs, waiting}: State, reasons: ReasonTracker): LogLine[] {
-	const byReason = new Map<MainReason | undefined, [number, number][]>(mainReasons.map(reason => [reason, []]));
-	for (const [from, to] of waiting.ranges.sort((a, b) => a[0] - b[0])) {
-		for (let job = from, end = from; job < to; job = end) {
-			end = reasons.sameUntil(job, to);
-			const rows = byReason.get(reasons.reasonOf(job));
-			if (!rows) continue;
-			appendRow(rows, job);
-			rows[rows.length - 1][1] = end;
-		}
-	}
-	return [...byReason].flatMap(([reason, rows]): LogLine[] =>
-		reason && rows.length > 0
-			? [[['PEND', 'pend'], [` ${formatJobRanges(jobs, rows, IDS_IN_A_DECISION)}`], ['  '], [reason, reason]]]
-			: [],
-	);
+export function pendLines({jobs}: State, reasons: ReasonTracker): LogLine[] {
+	return reasons
+		.byReason()
+		.map(([reason, rows]) => [
+			['PEND', 'pend'],
+			[` ${formatJobRanges(jobs, rows, IDS_IN_A_DECISION)}`],
+			['  '],
+			[reason, reason],
+		]);
 }

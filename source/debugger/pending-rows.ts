@@ -12,7 +12,7 @@ export class PendingRows {
 	private readonly arrayEnds = new Map<number, number>();
 
 	constructor({waiting, jobs, scheduler}: State, reasons: ReasonTracker, keeps?: JobTest) {
-		const {order} = scheduler.queue;
+		const {order} = scheduler;
 		const firsts: number[] = [];
 		const add = (from: number, to: number) => {
 			for (let job = from, end = from; job < to; job = ++end) {

@@ -14,11 +14,10 @@ function linesOf(label: string, found?: Breakdown): Line[] {
 /** For a pending job: its priority factor by factor, and who stands ahead of it on which. */
 export function priorityFacts({scheduler, waiting, phases, jobs}: State, job: number): Line[] {
 	if (phases[job] !== Phase.Pending) return [];
-	const {queue} = scheduler;
-	const ahead = waiting.parkedAt(job) ? [] : [...jobsAhead(queue, job)];
+	const ahead = waiting.parkedAt(job) ? [] : [...jobsAhead(scheduler, job)];
 	return [
-		...linesOf('Computed priority', priorityOf(queue.order, job)),
-		...linesOf('Backfill priority', backfillPriorityOf(queue.order, job)),
+		...linesOf('Computed priority', priorityOf(scheduler.order, job)),
+		...linesOf('Backfill priority', backfillPriorityOf(scheduler.order, job)),
 		...ahead.map(([advantage, ranges]): Line => {
 			const ids = formatJobRanges(
 				jobs,

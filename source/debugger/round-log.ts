@@ -1,12 +1,11 @@
 import {differsFromRecording} from '../analysis/verify/as-recorded.js';
-import type {RangeSet} from '../base/range-set.js';
+import type {ReadonlyRangeSet} from '../base/range-set.js';
 import type {Engine} from '../engine/engine.js';
 import type {Observer} from '../engine/observer.js';
 import type {ReasonTracker} from '../engine/reason-tracker.js';
-import type {WaitingRoom} from '../engine/waiting-room.js';
+import type {State} from '../engine/state.js';
 import {isStructural, type JobRange, type ReplayEvent} from '../model/events.js';
-import type {Run} from '../scheduler/cluster/allocation.js';
-import type {Eviction} from '../scheduler/moves.js';
+import type {Eviction, Run} from '../scheduler/index.js';
 
 export interface EventEntry {
 	readonly kind: 'event';
@@ -34,7 +33,7 @@ export type LogEntry = EventEntry | RollupEntry;
 
 export const PENDING_SHOWN = 6;
 
-function firstPending(waiting: WaitingRoom): JobRange[] {
+function firstPending({waiting, scheduler}: State): JobRange[] {
 	const ranges: JobRange[] = [];
 	const offer = (from: number, to: number) => {
 		let at = ranges.length;
@@ -44,15 +43,9 @@ function firstPending(waiting: WaitingRoom): JobRange[] {
 		if (ranges.length > PENDING_SHOWN) ranges.pop();
 		return true;
 	};
-	const isEarly = (set: RangeSet) => ranges.length < PENDING_SHOWN || set.first < ranges[PENDING_SHOWN - 1][0];
+	const isEarly = (set: ReadonlyRangeSet) => ranges.length < PENDING_SHOWN || set.first < ranges[PENDING_SHOWN - 1][0];
 	for (const set of waiting.parked.values()) if (set.size > 0 && isEarly(set)) set.visit(offer);
-	const {classes, order} = waiting.queue;
-	for (const block of classes.blocks) {
-		for (const {members} of block.classes) {
-			if (isEarly(members)) members.visit(offer);
-			else if (order.isRowOrder) return ranges;
-		}
-	}
+	scheduler.forEachClass(members => (isEarly(members) ? members.visit(offer) : !scheduler.order.isRowOrder));
 	return ranges;
 }
 
@@ -114,7 +107,7 @@ export class RoundLog implements Observer {
 			preempted,
 			differs,
 			pendingCount: waiting.size,
-			pending: firstPending(waiting),
+			pending: firstPending(engine.state),
 		};
 	}
 }

@@ -5,7 +5,7 @@ import {Outcomes} from '../engine/outcomes.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
 import {explainWait, type Wait} from '../explain/why/wait.js';
 import type {Workload} from '../model/workload.js';
-import type {Run} from '../scheduler/cluster/allocation.js';
+import type {Run} from '../scheduler/index.js';
 import {History, queueWeight} from './history.js';
 import {LogAndReasons, replayLog} from './log-and-reasons.js';
 import {FrozenScene, Scene} from './scene.js';
@@ -52,9 +52,6 @@ export class Timeline extends Scene {
 		finish(this.log.follow(this.engine, entries, mostRounds));
 		return this.log;
 	}
-
-	/** The name by which `attach` asks for it. */
-	readonly narrate = this.logAndReasons;
 
 	override quickLog(entries: number): LogAndReasons {
 		return this.logAndReasons(entries, this.quickRounds);

@@ -1,7 +1,7 @@
 import {plural} from '../base/units.js';
+import {Phase} from '../engine/eligibility.js';
 import type {Engine} from '../engine/engine.js';
-import {Phase} from '../engine/state.js';
-import type {TraceLevel} from '../explain/trace.js';
+import {type TraceLevel, traceText} from '../explain/trace.js';
 import {inspectTurn} from '../explain/turn.js';
 import type {JobRange} from '../model/events.js';
 
@@ -23,8 +23,8 @@ export class Tracing {
 		const pending = new Set<number>();
 		for (const [from, to] of ranges)
 			for (let job = from; job < to; job++) if (phases[job] === Phase.Pending) pending.add(job);
-		const shown = [...pending].sort((a, b) => scheduler.queue.order.compare(a, b)).slice(0, TRACES_A_ROUND);
-		const lines = shown.flatMap(job => inspectTurn(engine, job, this.level)?.trace ?? []);
+		const shown = [...pending].sort((a, b) => scheduler.order.compare(a, b)).slice(0, TRACES_A_ROUND);
+		const lines = shown.flatMap(job => traceText(inspectTurn(engine, job, this.level)?.trace));
 		return shown.length < pending.size
 			? [...lines, `[trace] ${plural(pending.size - shown.length, 'more job')} left out`]
 			: lines;

@@ -4,8 +4,7 @@ import type {Engine} from '../engine/engine.js';
 import type {Observer} from '../engine/observer.js';
 import type {ReasonTracker} from '../engine/reason-tracker.js';
 import type {ReplayEvent} from '../model/events.js';
-import type {Run} from '../scheduler/cluster/allocation.js';
-import type {Eviction} from '../scheduler/moves.js';
+import type {Eviction, RoundMoves, Run} from '../scheduler/index.js';
 import {
 	entryLine,
 	eventLine,
@@ -14,7 +13,6 @@ import {
 	noMoves,
 	pendLines,
 	plainText,
-	type RoundMoves,
 	repeatsOf,
 	roundsText,
 } from './log-text.js';

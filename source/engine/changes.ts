@@ -1,14 +1,13 @@
 import type {Change, JobRange, ReplayEvent} from '../model/events.js';
 import {tasksOn} from '../model/placement.js';
 import type {Site} from '../model/site.js';
-import type {Run} from '../scheduler/cluster/allocation.js';
-import {HostStatus} from '../scheduler/cluster/cluster.js';
-import {noPromises} from '../scheduler/plan/promises.js';
+import {HostStatus, type Run} from '../scheduler/index.js';
+import {Phase} from './eligibility.js';
 import type {SavedState} from './saved-state.js';
-import {Phase, type State} from './state.js';
+import type {MutableState} from './state.js';
 
 /** Makes the engine's state anew from a saved one, and returns it. */
-type Rebuild = (saved: SavedState) => State;
+type Rebuild = (saved: SavedState) => MutableState;
 
 const statusAfter = {HOST_OPEN: HostStatus.Open, HOST_CLOSE: HostStatus.Closed, HOST_FAIL: HostStatus.Failed};
 
@@ -17,7 +16,7 @@ export function describeChange(change: Change, time: number): ReplayEvent {
 	return {type: change.type, time, jobs: 'jobs' in change ? change.jobs : [], detail};
 }
 
-export function applyChange(change: Change, state: State, now: number, rebuild: Rebuild): void {
+export function applyChange(change: Change, state: MutableState, now: number, rebuild: Rebuild): void {
 	switch (change.type) {
 		case 'JOB_KILL':
 			forEachJob(change.jobs, job => kill(state, job, now));
@@ -50,7 +49,7 @@ function forEachJob(ranges: readonly JobRange[], visit: (job: number) => void): 
 	for (const [from, to] of ranges) for (let job = from; job < to; job++) visit(job);
 }
 
-function kill(state: State, job: number, now: number): void {
+function kill(state: MutableState, job: number, now: number): void {
 	const run = state.runOf(job);
 	if (run) state.end(run, now, 'CANCELLED');
 	else if (state.phases[job] === Phase.Pending) state.cancel(job, now);
@@ -58,7 +57,7 @@ function kill(state: State, job: number, now: number): void {
 }
 
 /** A running job keeps its tasks and hosts; only its end can move, and not into the past. */
-function updateJobs(state: State, {jobs, table}: Extract<Change, {table: unknown}>, now: number): SavedState {
+function updateJobs(state: MutableState, {jobs, table}: Extract<Change, {table: unknown}>, now: number): SavedState {
 	const saved = state.save();
 	const replaced = new Map<number, Run>();
 	forEachJob(jobs, job => {
@@ -66,14 +65,11 @@ function updateJobs(state: State, {jobs, table}: Extract<Change, {table: unknown
 		if (run) replaced.set(job, run.retimed(table.runtime[job], table.limit[job], now));
 	});
 	const renewed = [...replaced.values()].flatMap(run => [run, ...run.early]);
-	return {
-		...saved,
-		jobs: table,
-		allocations: [...saved.allocations.filter(allocation => !replaced.has(allocation.job)), ...renewed],
-	};
+	const kept = saved.scheduler.allocations.filter(({job}) => !replaced.has(job));
+	return {...saved, jobs: table, scheduler: {...saved.scheduler, allocations: [...kept, ...renewed]}};
 }
 
-function reconfigured(state: State, settings: Partial<Site>): SavedState {
+function reconfigured(state: MutableState, settings: Partial<Site>): SavedState {
 	const saved = state.save();
 	const {hosts} = state.site;
 	const keepsHosts = JSON.stringify((settings.hosts ?? hosts).slice(0, hosts.length)) === JSON.stringify(hosts);
@@ -85,13 +81,9 @@ function reconfigured(state: State, settings: Partial<Site>): SavedState {
 	};
 }
 
-function setHosts(state: State, hostList: string, to: HostStatus, now: number): void {
+function setHosts(state: MutableState, hostList: string, to: HostStatus, now: number): void {
 	const hosts = state.cluster.resources.hosts.find(hostList);
-	const status = state.cluster.status.slice();
-	for (const host of hosts) status[host] = to;
-	state.cluster.setStatus(status);
-	const {promises} = state.scheduler;
-	if (promises && to !== HostStatus.Open) promises.saved = noPromises;
+	state.control.setHostStatus(hosts, to);
 	if (to !== HostStatus.Failed) return;
 	for (const run of state.runs) if (hosts.some(host => tasksOn(run, host) > 0)) state.requeue(run, now);
 }

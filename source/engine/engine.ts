@@ -2,14 +2,14 @@ import {activity} from '../base/activity.js';
 import type {Change, Position, ReplayEvent} from '../model/events.js';
 import {submissionEnd} from '../model/jobs.js';
 import type {RoundMoment} from '../model/recording.js';
+import {followsRecord} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
-import type {WalkObserver} from '../scheduler/round.js';
+import {mayPreempt, type Tracker, type Watcher} from '../scheduler/index.js';
 import {applyChange, describeChange} from './changes.js';
-import {canCountOnly, mayRequeue} from './foresight.js';
-import {joinWalkObservers, type Observer} from './observer.js';
-import {Review} from './review.js';
+import type {Observer} from './observer.js';
+import {listenersIn, Review} from './review.js';
 import {initialState, type SavedState} from './saved-state.js';
-import {State} from './state.js';
+import {MutableState, type State} from './state.js';
 
 const ROUNDS_A_REPORT = 16;
 const MOST_ROUNDS_A_JOB = 10;
@@ -38,19 +38,25 @@ export interface Checkpoint extends Position {
 	readonly state: SavedState;
 }
 
+function mayRequeue({site, changes, interventions = []}: Workload): boolean {
+	const requeues = ({change}: {change: Change}) =>
+		change.type === 'HOST_FAIL' || ('settings' in change && !!change.settings.queues);
+	return mayPreempt(site) || changes.some(requeues) || interventions.some(requeues);
+}
+
 /** The clock of a replay: it applies events, holds rounds, and tells its observers. */
 export class Engine implements Position {
 	readonly workload: Workload;
 	/** Whether a job that has started could yet have to wait again. */
 	readonly mayRequeue: boolean;
-	state: State;
 	/** The time of what it last did. */
 	now: number;
 	round = 0;
 	events = 0;
 	/** The time of what `peek` found, unless that was the end. */
 	nextTime = 0;
-	readonly review = new Review(this);
+	readonly review = new Review(this, () => this.own);
+	private own: MutableState;
 	private lastRoundTime = 0;
 	private roundsInInstant = 0;
 	private roundsSinceEvent = 0;
@@ -62,20 +68,19 @@ export class Engine implements Position {
 	private nextChange = 0;
 	private nextIntervention = 0;
 	private readonly observers: Observer[] = [];
-	private walkObserver: WalkObserver | undefined = undefined;
+	private trackers: readonly Tracker[] = [];
+	private watchers: readonly Watcher[] = [];
 	private hasEventObserver = false;
 	/** Whether anything may happen but submissions, ends and the state's timers. */
 	private hasOtherEvents: boolean;
 
 	/** With `needsHosts` false, the caller will not ask which hosts a job got, so they need not always be chosen. */
 	constructor(workload: Workload, needsHosts = true) {
-		const countsOnly = !needsHosts && canCountOnly(workload);
 		this.workload = workload;
 		this.mayRequeue = mayRequeue(workload);
-		this.state = new State(initialState(workload, countsOnly), this.observers);
+		this.own = new MutableState(initialState(workload, needsHosts), this.observers);
 		const {changes, interventions, live} = workload;
-		this.hasOtherEvents =
-			changes.length > 0 || !!interventions || !!live || this.state.scheduler.queue.order.period > 0;
+		this.hasOtherEvents = changes.length > 0 || !!interventions || !!live || this.own.scheduler.order.period > 0;
 		const firstTime = Math.min(workload.jobs.submit[0] ?? Infinity, changes[0]?.at ?? Infinity);
 		this.now = firstTime === Infinity ? 0 : Math.trunc(firstTime);
 	}
@@ -83,7 +88,8 @@ export class Engine implements Position {
 	/** Returns the function that stops it observing. */
 	observe(observer: Observer): () => void {
 		const refresh = () => {
-			this.walkObserver = joinWalkObservers(this.observers);
+			this.trackers = this.observers.flatMap(({tracker}) => tracker ?? []);
+			this.watchers = this.observers.flatMap(({watcher}) => watcher ?? []);
 			this.hasEventObserver = this.observers.some(({event}) => event);
 		};
 		this.observers.push(observer);
@@ -93,6 +99,10 @@ export class Engine implements Position {
 			this.observers.splice(this.observers.indexOf(observer), 1);
 			refresh();
 		};
+	}
+
+	get state(): State {
+		return this.own;
 	}
 
 	get isComplete(): boolean {
@@ -110,7 +120,7 @@ export class Engine implements Position {
 	}
 
 	peek(): Next {
-		const {state} = this;
+		const {own: state} = this;
 		const end = state.endings.soonestTime;
 		const submission = state.nextJob < state.firstAdded ? state.jobs.submit[state.nextJob] : Infinity;
 		const next = submission < end ? Next.Submission : Next.Finish;
@@ -121,7 +131,7 @@ export class Engine implements Position {
 
 	/** Given the first of the jobs' own events. */
 	private peekAmongAll(jobEvent: Next, jobTime: number): Next {
-		const {state, workload} = this;
+		const {own: state, workload} = this;
 		this.nextTime = this.now;
 		if (this.isRoundForced) return Next.Round;
 		if (workload.interventions && this.roundsToIntervention() === 0) {
@@ -140,9 +150,9 @@ export class Engine implements Position {
 			if (this.now < workload.live.present) {
 				next = Next.Timer;
 				time = workload.live.present;
-			} else if (state.site.policy === 'recorded') time = Infinity;
+			} else if (followsRecord(state.site)) time = Infinity;
 		}
-		const period = state.scheduler.queue.order.period > 0 ? state.nextPeriod(this.now) : Infinity;
+		const period = state.scheduler.order.period > 0 ? state.nextPeriod(this.now) : Infinity;
 		// Priority periods alone never keep a replay going.
 		if (time !== Infinity && (period < time || (period === time && next !== Next.Finish))) {
 			next = Next.Timer;
@@ -153,7 +163,7 @@ export class Engine implements Position {
 
 	/** The event at `time`, unless a round comes before it. */
 	private roundOr(event: Next, time: number): Next {
-		const {state, roundDue} = this;
+		const {own: state, roundDue} = this;
 		if (state.interval > 0 && this.events === 0 && state.waiting.size > 0 && time !== Infinity) {
 			const tick = (Math.floor(this.now / state.interval) + 1) * state.interval;
 			if (tick < time && tick < roundDue) return this.tickAt(tick, time);
@@ -175,7 +185,7 @@ export class Engine implements Position {
 	/** The event that is next; undefined if a round or the end is. */
 	peekEvent(): ReplayEvent | undefined {
 		const next = this.peek();
-		const {state, nextTime: time} = this;
+		const {own: state, nextTime: time} = this;
 		if (next === Next.Change || next === Next.Intervention) return describeChange(this.changeDue(next), time);
 		if (next === Next.Submission) {
 			return {
@@ -201,7 +211,7 @@ export class Engine implements Position {
 
 	/** Does what `peek` has just found. Idle rounds pass all at once, up to round `lastRound` and time `lastTime`. */
 	perform(next: Next, lastRound = Infinity, lastTime = Infinity): void {
-		if (next === Next.Round) this.holdRound();
+		if (next === Next.Round) this.runRound();
 		else if (next === Next.IdleRound) this.passIdleRounds(lastRound, lastTime);
 		else if (next !== Next.End) this.applyEvent(next);
 	}
@@ -223,7 +233,7 @@ export class Engine implements Position {
 			isRoundForced,
 			nextChange,
 			nextIntervention,
-			state: this.state.save(),
+			state: this.own.save(),
 		};
 	}
 
@@ -243,11 +253,11 @@ export class Engine implements Position {
 		for (const observer of this.observers) observer.restored?.();
 	}
 
-	private rebuild(saved: SavedState): State {
-		this.state = new State(saved, this.observers, this.state);
-		this.state.scheduler.fitter.now = this.now;
-		this.hasOtherEvents ||= this.isRoundForced || this.state.scheduler.queue.order.period > 0;
-		return this.state;
+	private rebuild(saved: SavedState): MutableState {
+		this.own = new MutableState(saved, this.observers, this.own);
+		this.own.control.plan.now = this.now;
+		this.hasOtherEvents ||= this.isRoundForced || this.own.scheduler.order.period > 0;
+		return this.own;
 	}
 
 	private changeDue(next: Next): Change {
@@ -261,12 +271,12 @@ export class Engine implements Position {
 
 	private applyEvent(next: Next): void {
 		const event = this.hasEventObserver ? this.peekEvent() : undefined;
-		const {state, nextTime: now} = this;
+		const {own: state, nextTime: now} = this;
 		this.now = now;
 		this.events++;
-		state.scheduler.queue.advance(now, false);
+		state.control.advance(now, false);
 		if (next !== Next.Finish) state.eligibility.clock = now;
-		if (next !== Next.Submission) state.scheduler.promises?.loosen();
+		if (next !== Next.Submission) state.control.loosenPromises();
 		if (next === Next.Finish) state.expire(state.endings.soonest);
 		else if (next === Next.Timer) state.fireTimers(now);
 		else if (next === Next.Submission) {
@@ -274,27 +284,31 @@ export class Engine implements Position {
 			state.nextJob = submissionEnd(state.jobs, from, state.firstAdded);
 			state.submit(from, state.nextJob, now);
 		} else this.applyChange(next);
-		const {interval} = this.state;
+		const {interval} = this.own;
 		this.roundDue = interval > 0 ? Math.min(this.roundDue, Math.ceil(now / interval) * interval) : now;
 		if (event !== undefined) for (const observer of this.observers) observer.event?.(event);
 	}
 
 	private applyChange(next: Next): void {
-		applyChange(this.changeDue(next), this.state, this.now, saved => this.rebuild(saved));
+		applyChange(this.changeDue(next), this.own, this.now, saved => this.rebuild(saved));
 		this.isRoundForced = next === Next.Intervention;
 		if (this.isRoundForced) this.nextIntervention++;
 		else this.nextChange++;
 	}
 
-	private holdRound(): void {
-		const {state, observers} = this;
+	private runRound(): void {
+		const {own: state, observers} = this;
 		const now = this.nextTime;
 		this.now = now;
-		const {scheduler} = state;
-		scheduler.queue.advance(now, true);
-		if (this.review.reviewer !== undefined || this.workload.opensAt !== undefined)
-			this.review.settle(this.walkObserver);
-		else scheduler.decide(now, this.walkObserver);
+		const {control: scheduler} = state;
+		const {trackers, watchers} = this;
+		scheduler.advance(now, true);
+		if (trackers.length + watchers.length === 0) scheduler.decide(now);
+		else {
+			scheduler.decide(now, listenersIn(state, trackers, watchers));
+			for (let index = 0; index < observers.length; index++) observers[index].decided?.();
+		}
+		if (this.review.reviewer !== undefined || this.workload.opensAt !== undefined) this.review.settle();
 		const {starts, evictions} = scheduler.moves;
 		// A product, not a branch: a branch first taken late in a replay throws the compiled code away.
 		this.roundsInInstant = this.roundsInInstant * (now === this.lastRoundTime ? 1 : 0) + 1;
@@ -314,14 +328,14 @@ export class Engine implements Position {
 
 	/** A round that is due with no event before it starts a job, or follows one that did, so there can be only so many. */
 	private checkProgress(): void {
-		const {waiting, runningCount} = this.state;
+		const {waiting, runningCount} = this.own;
 		if (++this.roundsSinceEvent <= 100 + MOST_ROUNDS_A_JOB * (waiting.size + runningCount)) return;
 		throw new Error(`the replay is stuck: ${this.roundsSinceEvent} rounds with no event, up to round ${this.round}`);
 	}
 
 	private passIdleRounds(lastRound: number, lastTime: number): void {
 		const first = this.nextTime;
-		const interval = this.state.interval;
+		const interval = this.own.interval;
 		const inTime =
 			Math.floor(
 				(Math.min(this.nextEventTime - 1, this.settledUntil - 1, this.roundDue - 1, lastTime) - first) / interval,
@@ -329,7 +343,7 @@ export class Engine implements Position {
 		const count = Math.max(1, Math.min(inTime, lastRound - this.round, this.roundsToIntervention()));
 		this.round += count;
 		this.now = first + (count - 1) * interval;
-		this.state.scheduler.queue.advance(this.now, true);
+		this.own.control.advance(this.now, true);
 		this.lastRoundTime = this.now;
 		this.roundsInInstant = 1;
 		for (const observer of this.observers) observer.idleRounds?.(count);

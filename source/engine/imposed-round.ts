@@ -1,8 +1,7 @@
 import {InputError} from '../base/errors.js';
 import {quoted} from '../base/text.js';
 import {JobLabels} from '../model/job-labels.js';
-import {profileOf} from '../model/jobs.js';
-import {type Placement, withWholeHosts} from '../model/placement.js';
+import type {Placement} from '../model/placement.js';
 import {
 	partsIn,
 	placementFrom,
@@ -12,20 +11,9 @@ import {
 	type RoundMoment,
 	roundAt,
 } from '../model/recording.js';
-import type {Run} from '../scheduler/cluster/allocation.js';
-import {Phase, type State} from './state.js';
-
-export interface Start {
-	readonly job: number;
-	readonly placement: Placement;
-}
-
-/** A round's outcome when it is imposed, not decided. */
-export interface ImposedRound {
-	readonly starts: readonly Start[];
-	/** Each victim, and the job that it makes way for. */
-	readonly victims: ReadonlyMap<number, number>;
-}
+import type {ImposedRound} from '../scheduler/index.js';
+import {Phase} from './eligibility.js';
+import type {State} from './state.js';
 
 /** The one job that a recording means, which must be in this phase. */
 function recordedJob(state: State, label: string, phase: Phase.Pending | Phase.Running): number {
@@ -42,7 +30,7 @@ export function recordedPlacement({cluster}: State, dispatch: RecordedDispatch):
 
 /** Throws an InputError if a decision cannot be carried out. */
 export function imposedBy(state: State, decisions: readonly RecordedDecision[]): ImposedRound {
-	const starts = new Map<number, Start>();
+	const starts = new Map<number, ImposedRound['starts'][number]>();
 	const victims = new Map<number, number>();
 	for (const decision of decisions) {
 		if (decision.kind === 'PREEMPT') {
@@ -64,26 +52,5 @@ export function imposedAt(state: State, recording: Recording, moment: RoundMomen
 	} catch (error) {
 		if (!(error instanceof InputError)) throw error;
 		throw new InputError(error.problem, {file: recording.file, line: recording.lineOf(index)});
-	}
-}
-
-/** Takes resources for a given round in place of the `decided` one, whether or not the hosts have room. */
-export function impose(state: State, {starts, victims}: ImposedRound, decided: readonly Run[], now: number): void {
-	const {scheduler, cluster, waiting, jobs} = state;
-	scheduler.retract();
-	// Joining the queue anew has them given a reason again.
-	for (const {job} of decided) {
-		waiting.remove(job);
-		waiting.addAlike(job, job + 1);
-	}
-	const {moves, preemption} = scheduler;
-	scheduler.resume(now);
-	for (const [victim, job] of victims) {
-		const run = moves.resumptions.find(({remnant}) => remnant.job === victim)?.run ?? (state.runOf(victim) as Run);
-		moves.evict(run, run.suspension ? 'requeue' : (preemption?.modeFor(victim, job) ?? 'requeue'), job, now);
-	}
-	for (const {job, placement} of starts) {
-		const isWhole = profileOf(jobs, job).exclusive;
-		moves.start(job, isWhole ? withWholeHosts(placement, cluster.resources.slots.total) : placement, now);
 	}
 }

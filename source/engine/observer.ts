@@ -1,11 +1,14 @@
 import type {ReplayEvent} from '../model/events.js';
 import type {Ending} from '../model/jobs.js';
-import type {Run} from '../scheduler/cluster/allocation.js';
-import type {Eviction} from '../scheduler/moves.js';
-import type {WalkObserver} from '../scheduler/round.js';
+import type {Eviction, Run, Tracker, Watcher} from '../scheduler/index.js';
 
 /** Watches a replay, and changes nothing in it. */
-export interface Observer extends WalkObserver {
+export interface Observer {
+	/** These two hear the verdicts of each round, as it is decided. */
+	readonly tracker?: Tracker;
+	readonly watcher?: Watcher;
+	/** A round has been decided, and is yet to be applied. */
+	decided?(): void;
 	/** The engine has been put back or forward to a checkpoint. */
 	restored?(): void;
 	/** After it has been applied. */
@@ -18,27 +21,4 @@ export interface Observer extends WalkObserver {
 	round?(starts: readonly Run[], evictions: readonly Eviction[]): void;
 	/** This many rounds have passed in which nothing could change. */
 	idleRounds?(count: number): void;
-}
-
-/** The observers as the one that a walk takes; undefined if none of them looks on. */
-export function joinWalkObservers(observers: readonly Observer[]): WalkObserver | undefined {
-	const watching = observers.filter(observer => observer.afterWalk);
-	if (watching.length <= 1) return watching[0];
-	const wanting = watching.filter(observer => observer.wantsReservation);
-	return {
-		beforeMove(job, starts) {
-			for (const observer of watching) observer.beforeMove?.(job, starts);
-		},
-		beforeStartOutOfTurn(job) {
-			for (const observer of watching) observer.beforeStartOutOfTurn?.(job);
-		},
-		beforeClaim(job) {
-			for (const observer of watching) observer.beforeClaim?.(job);
-		},
-		afterWalk() {
-			for (const observer of watching) observer.afterWalk?.();
-		},
-		wantsReservation:
-			wanting.length > 0 ? job => wanting.some(observer => observer.wantsReservation?.(job)) : undefined,
-	};
 }

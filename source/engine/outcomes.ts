@@ -1,12 +1,11 @@
 import {type Ending, endings, type JobState} from '../model/jobs.js';
 import {type Placement, slotsOnly} from '../model/placement.js';
 import type {PreemptMode} from '../model/site.js';
-import type {Run} from '../scheduler/cluster/allocation.js';
-import type {Eviction} from '../scheduler/moves.js';
+import type {Eviction, Run} from '../scheduler/index.js';
+import {Phase} from './eligibility.js';
 import type {Engine} from './engine.js';
 import type {Observer} from './observer.js';
 import {PackedPlacement, PackedRanges} from './packed-ranges.js';
-import {Phase} from './state.js';
 
 /** One stretch of a job on hosts. */
 export interface Attempt {

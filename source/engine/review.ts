@@ -1,12 +1,36 @@
-import type {Run} from '../scheduler/cluster/allocation.js';
-import type {Eviction} from '../scheduler/moves.js';
-import type {WalkObserver} from '../scheduler/round.js';
+import {
+	type Eviction,
+	type ImposedRound,
+	type Listeners,
+	MOST_RESERVATIONS,
+	noPlan,
+	type RoundPlan,
+	type Run,
+	readPlan,
+	type Scheduler,
+	type Tracker,
+	type Watcher,
+} from '../scheduler/index.js';
+import {Phase} from './eligibility.js';
 import type {Engine} from './engine.js';
-import {type ImposedRound, impose, imposedAt} from './imposed-round.js';
+import {imposedAt} from './imposed-round.js';
+import type {MutableState} from './state.js';
 
 type Reviewer = (decided: readonly Run[], evictions: readonly Eviction[]) => ImposedRound | undefined;
 
-/** Rounds that are not simply decided and applied: those that are rehearsed, checked first, or given by a recording. */
+/** Past this many, planning for the jobs ahead would take longer than anyone waits for a pane. */
+const MOST_RESERVATIONS_AHEAD = 20_000;
+
+export function listenersIn(
+	{phases, waiting}: MutableState,
+	trackers: readonly Tracker[],
+	all: readonly Watcher[],
+): Listeners {
+	const watchers = all.length === 0 ? all : all.filter(({job}) => phases[job] === Phase.Pending);
+	return {trackers, watchers, gates: waiting};
+}
+
+/** Rounds that are not simply decided and applied: those that are rehearsed, checked first, or imposed by a recording. */
 export class Review {
 	/** Sees each round once it is decided, while the engine still stands before it, and may give another in its place. */
 	reviewer: Reviewer | undefined = undefined;
@@ -14,34 +38,61 @@ export class Review {
 	isUnderWay = false;
 	private wasRehearsed = false;
 
-	constructor(private readonly engine: Engine) {}
+	constructor(
+		private readonly engine: Engine,
+		private readonly state: () => MutableState,
+	) {}
 
-	/** Decides the round that is next, for an observer to see, and takes it back. */
-	rehearse(observer: WalkObserver): void {
-		const {engine} = this;
-		const {scheduler} = engine.state;
-		this.wasRehearsed = this.isUnderWay;
-		if (this.isUnderWay) scheduler.retract();
-		else engine.peek();
-		scheduler.queue.advance(engine.nextTime, true);
-		scheduler.decide(engine.nextTime, observer);
-		scheduler.retract();
+	/** Decides the round that is next as far as these jobs' turns, and takes it back. */
+	rehearse(watchers: readonly Watcher[]): void {
+		this.prepare().rehearse(this.engine.nextTime, listenersIn(this.state(), [], watchers), MOST_RESERVATIONS_AHEAD);
 	}
 
-	/** Makes the moves of the round that is being held: the recording's, the reviewer's, or else the scheduler's. */
-	settle(observer: WalkObserver | undefined): void {
+	/** The reservations of the round that is next, also those that no decision depends on. */
+	rehearsePlan(): RoundPlan {
+		const control = this.prepare();
+		let plan = noPlan;
+		control.rehearse(this.engine.nextTime, listenersIn(this.state(), [], []), MOST_RESERVATIONS + 1, () => {
+			plan = readPlan(control);
+		});
+		return plan;
+	}
+
+	/** Tells a tracker the reasons that the jobs would have in one more round at the present time. */
+	rehearseAll(tracker: Tracker): void {
+		this.state().control.rehearse(this.engine.now, listenersIn(this.state(), [tracker], []), 0, () => {});
+	}
+
+	/** Puts the recording's or the reviewer's moves, if there are any, in place of those just decided. */
+	settle(): void {
 		const {engine, reviewer} = this;
-		const {state, now} = engine;
+		const state = this.state();
+		const {control, waiting} = state;
 		const {recording, opensAt} = engine.workload;
-		const isPast = recording && opensAt && engine.round < opensAt.round;
-		const decided = state.scheduler.decide(now, observer);
+		const {starts: decided, evictions} = control.moves;
 		this.isUnderWay = true;
-		const reviewed = reviewer?.(decided, state.scheduler.moves.evictions);
+		const reviewed = reviewer?.(decided, evictions);
 		this.isUnderWay = false;
-		const imposed = isPast ? imposedAt(state, recording, engine.nextMoment) : reviewed;
-		if (imposed) impose(state, imposed, decided, now);
-		// A reviewer that rehearsed has taken the round back.
-		else if (this.wasRehearsed) state.scheduler.decide(now);
+		// A rehearsal has taken the round back.
+		if (this.wasRehearsed) control.decide(engine.now);
 		this.wasRehearsed = false;
+		const isPast = recording && opensAt && engine.round < opensAt.round;
+		const imposed = isPast ? imposedAt(state, recording, engine.nextMoment) : reviewed;
+		if (!imposed) return;
+		// Joining the queue anew has them given a reason again.
+		for (const {job} of decided) {
+			waiting.remove(job);
+			waiting.addAlike(job, job + 1);
+		}
+		control.impose(imposed, job => state.runOf(job));
+	}
+
+	private prepare(): Scheduler {
+		const {control} = this.state();
+		this.wasRehearsed = this.isUnderWay;
+		if (this.isUnderWay) control.moves.retract();
+		else this.engine.peek();
+		control.advance(this.engine.nextTime, true);
+		return control;
 	}
 }

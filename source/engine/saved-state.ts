@@ -1,8 +1,7 @@
 import type {JobTable} from '../model/jobs.js';
 import type {Site} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
-import type {Allocation} from '../scheduler/cluster/allocation.js';
-import type {SavedScheduler} from '../scheduler/scheduler.js';
+import type {SavedScheduler} from '../scheduler/index.js';
 import {initialEligibility, type SavedEligibility} from './eligibility.js';
 import {Totals} from './totals.js';
 
@@ -10,26 +9,27 @@ import {Totals} from './totals.js';
 export interface SavedState {
 	readonly site: Site;
 	readonly jobs: JobTable;
-	readonly countsOnly: boolean;
 	/** Rows below this have been submitted, and so have those from `firstAdded` on. */
 	readonly nextJob: number;
 	readonly firstAdded: number;
-	readonly allocations: readonly Allocation[];
 	/** The bounds of ranges of rows. */
 	readonly pending: ArrayLike<number>;
 	readonly eligibility: SavedEligibility;
 	readonly scheduler: SavedScheduler;
-	readonly hostStatus: Uint8Array;
 	readonly totals: Totals;
 }
 
-export function initialState({site, jobs, window}: Workload, countsOnly: boolean): SavedState {
-	const nothing = {
-		allocations: [],
+export function initialState(workload: Workload, needsHosts: boolean): SavedState {
+	const {site, jobs, window, changes, interventions, opensAt, without} = workload;
+	const hostsMatter = needsHosts || changes.length > 0 || !!interventions || !!opensAt;
+	return {
+		site,
+		jobs,
+		nextJob: 0,
+		firstAdded: jobs.count,
 		pending: [],
 		eligibility: initialEligibility,
-		scheduler: {},
-		hostStatus: new Uint8Array(),
+		scheduler: {hostsMatter, without, allocations: [], hostStatus: new Uint8Array()},
+		totals: new Totals(window),
 	};
-	return {site, jobs, countsOnly, nextJob: 0, firstAdded: jobs.count, ...nothing, totals: new Totals(window)};
 }

@@ -2,14 +2,16 @@ import type {JobRange} from '../model/events.js';
 import {appendRow} from '../model/job-ids.js';
 import {type Ending, endings, type JobTable, profileOf} from '../model/jobs.js';
 import {withRecordedSizes} from '../model/record.js';
-import type {Site} from '../model/site.js';
-import type {Allocation, Run} from '../scheduler/cluster/allocation.js';
-import {AllocationList} from '../scheduler/cluster/allocation-list.js';
-import {Cluster} from '../scheduler/cluster/cluster.js';
-import {Resources} from '../scheduler/cluster/resources.js';
-import type {Eviction} from '../scheduler/moves.js';
-import {Demands} from '../scheduler/place/demand.js';
-import {Scheduler} from '../scheduler/scheduler.js';
+import {followsRecord, type Site} from '../model/site.js';
+import {
+	type Allocation,
+	AllocationList,
+	type ClusterView,
+	type Eviction,
+	type Run,
+	Scheduler,
+	SchedulerView,
+} from '../scheduler/index.js';
 import {Eligibility, Phase} from './eligibility.js';
 import type {Observer} from './observer.js';
 import type {SavedState} from './saved-state.js';
@@ -19,17 +21,40 @@ import {WaitingRoom} from './waiting-room.js';
 
 export {Phase};
 
+/** What the engine shows of its state. */
+export type State = Readonly<
+	Pick<
+		MutableState,
+		| 'site'
+		| 'jobs'
+		| 'interval'
+		| 'cluster'
+		| 'scheduler'
+		| 'eligibility'
+		| 'totals'
+		| 'firstAdded'
+		| 'nextJob'
+		| 'phases'
+		| 'runningCount'
+		| 'usedSlots'
+		| 'runs'
+		| 'runOf'
+		| 'pendingAmong'
+	>
+> & {readonly waiting: Readonly<Omit<WaitingRoom, 'add' | 'addAlike' | 'remove' | 'review'>>};
+
 /** Reading this many rows takes about as long as visiting one block of classes. */
 const ROWS_A_BLOCK = 4096;
 
 /** The running and the pending, and the moves of a job between them. The engine says when each happens. */
-export class State {
+export class MutableState {
 	readonly site: Site;
 	readonly jobs: JobTable;
 	/** 0 for a round whenever something happens. */
 	readonly interval: number;
-	readonly cluster: Cluster;
-	readonly scheduler: Scheduler;
+	readonly control: Scheduler;
+	readonly scheduler: SchedulerView;
+	readonly cluster: ClusterView;
 	readonly waiting: WaitingRoom;
 	/** By when they really end. */
 	readonly endings = new AllocationList();
@@ -48,39 +73,29 @@ export class State {
 	private readonly jobsAsAsked: JobTable;
 	private runsByJob: Map<number, Run> | undefined = undefined;
 
-	/** `previous` is used up: its hosts and compiled requests are taken over where the site is the same. */
-	constructor(saved: SavedState, observers: readonly Observer[], previous?: State) {
+	/** `previous` is used up. */
+	constructor(saved: SavedState, observers: readonly Observer[], previous?: MutableState) {
 		const {site} = saved;
-		const isRecorded = site.policy === 'recorded';
+		const isRecorded = followsRecord(site);
 		const jobs = isRecorded ? withRecordedSizes(saved.jobs) : saved.jobs;
-		const reused = previous?.site === site ? previous : undefined;
-		reused?.scheduler.plan.reset(0);
-		const resources = reused?.cluster.resources ?? new Resources(site, saved.countsOnly);
-		const status = new Uint8Array(resources.hosts.count);
-		status.set(saved.hostStatus);
 		this.site = site;
 		this.jobs = jobs;
 		this.jobsAsAsked = saved.jobs;
 		this.interval = isRecorded ? 0 : (site.interval ?? 0);
 		this.observers = observers;
-		this.cluster = new Cluster(resources, status);
-		this.scheduler = new Scheduler(
-			this.cluster,
-			reused?.scheduler.demands ?? new Demands(resources),
-			jobs,
-			saved.scheduler,
-		);
+		this.control = new Scheduler(site, jobs, saved.scheduler, previous?.control);
+		this.scheduler = new SchedulerView(this.control);
+		this.cluster = this.scheduler.cluster;
 		this.phases = new Uint8Array(jobs.count).fill(Phase.Ended, 0, saved.nextJob).fill(Phase.Ended, saved.firstAdded);
 		this.eligibility = new Eligibility(jobs, this.phases, saved.eligibility, isRecorded);
-		this.waiting = new WaitingRoom(this.scheduler.queue, jobs, this.eligibility, (from, to) =>
+		this.waiting = new WaitingRoom(this.control.queue, jobs, this.eligibility, (from, to) =>
 			this.startTimers().addBegin([from, to], jobs.begin[from]),
 		);
 		if (site.maintenance?.length) this.startTimers();
 		this.totals = saved.totals.copy();
 		this.nextJob = saved.nextJob;
 		this.firstAdded = saved.firstAdded;
-		for (const allocation of saved.allocations) {
-			this.cluster.take(allocation);
+		for (const allocation of saved.scheduler.allocations) {
 			this.phases[allocation.job] = Phase.Running;
 			if (allocation.serial === 0) this.track(allocation as Run);
 			else this.endings.add(allocation.end, allocation);
@@ -98,15 +113,11 @@ export class State {
 		return {
 			site,
 			jobs,
-			countsOnly: this.cluster.resources.countsOnly,
 			nextJob,
 			firstAdded,
-			// Latest first, the order in which they are cheapest to put back.
-			allocations: this.cluster.allocations.toArray().reverse(),
 			pending: Int32Array.from(this.pendingBounds()),
 			eligibility: this.eligibility.save(),
-			scheduler: this.scheduler.save(),
-			hostStatus: this.cluster.status,
+			scheduler: this.control.save(),
 			totals: this.totals.copy(),
 		};
 	}
@@ -125,7 +136,7 @@ export class State {
 
 	/** When priorities are next worked out afresh. With nothing in the queue, that can wait for the next event. */
 	nextPeriod(now: number): number {
-		const {order, size} = this.scheduler.queue;
+		const {order, size} = this.control.queue;
 		return size === 0
 			? Infinity
 			: (Math.floor(Math.max(this.eligibility.clock, now - 1) / order.period) + 1) * order.period;
@@ -151,10 +162,9 @@ export class State {
 
 	/** Applies the moves of a round, which have taken their resources. */
 	applyMoves(now: number): void {
-		const {moves, promises} = this.scheduler;
-		const {starts, evictions, resumptions} = moves;
+		const {starts, evictions, resumptions} = this.control.moves;
 		this.needsRound = evictions.length > 0;
-		promises?.commit();
+		this.control.commit();
 		if (evictions.length + resumptions.length > 0) this.applyPreemptions(now);
 		for (let index = 0; index < starts.length; index++) this.start(starts[index], now);
 	}
@@ -169,8 +179,7 @@ export class State {
 	}
 
 	fireTimers(now: number): void {
-		const {rows = [], cancelled = [], isEdge} = this.timers?.fire(now) ?? {};
-		if (isEdge) this.cluster.epoch++;
+		const {rows = [], cancelled = []} = this.timers?.fire(now) ?? {};
 		for (const job of cancelled) this.cancel(job, now);
 		this.review(rows, now);
 	}
@@ -207,7 +216,7 @@ export class State {
 	/** In the order in which they are cheapest to put back. Reading every row is quicker than visiting many classes. */
 	private pendingBounds(): number[] {
 		const {phases, waiting} = this;
-		const {order, classes} = waiting.queue;
+		const {order, classes} = this.control.queue;
 		const bounds: number[] = [];
 		if (order.isRowOrder && classes.blocks.length * ROWS_A_BLOCK > phases.length) {
 			for (let job = phases.indexOf(Phase.Pending); job >= 0; job = phases.indexOf(Phase.Pending, job)) {
@@ -226,7 +235,7 @@ export class State {
 	private start(run: Run, now: number): void {
 		this.leaveQueue(run.job);
 		this.track(run);
-		this.scheduler.queue.order.use(run.job, run.tasks, now);
+		this.control.noteRun(run, now);
 		for (let index = 0; index < run.early.length; index++) this.endings.add(run.early[index].end, run.early[index]);
 		this.totals.addStart(this.jobs.submit[run.job], now);
 		const {parkedVersion} = this.waiting;
@@ -235,8 +244,7 @@ export class State {
 	}
 
 	private applyPreemptions(now: number): void {
-		const {moves, promises} = this.scheduler;
-		if (moves.evictions.length > 0) promises?.loosen();
+		const {moves} = this.control;
 		for (const {remnant, run} of moves.resumptions) this.replace(remnant, run, now);
 		for (const eviction of moves.evictions) this.evict(eviction, now);
 	}
@@ -256,7 +264,7 @@ export class State {
 		for (const allocation of [old, ...old.early]) this.endings.remove(allocation.end, allocation);
 		this.untrack(old, now);
 		this.track(run);
-		this.scheduler.queue.order.use(run.job, run.tasks, now);
+		this.control.noteRun(run, now);
 	}
 
 	private move(job: number, phase: Phase, now: number, ending?: Ending): void {
@@ -266,7 +274,7 @@ export class State {
 
 	private leaveQueue(job: number): void {
 		this.waiting.remove(job);
-		this.scheduler.queue.order.forget(job);
+		this.control.queue.order.forget(job);
 	}
 
 	/** A log says when its jobs that never ran were cancelled. */
@@ -286,16 +294,13 @@ export class State {
 		this.usedSlots += run.tasks;
 		this.runsByJob?.set(run.job, run);
 		this.endings.add(run.end, run);
-		if (run.suspension !== undefined) this.scheduler.addSuspended(run);
 	}
 
 	private untrack(run: Run, now: number): void {
-		const {scheduler} = this;
 		this.runningCount--;
 		this.usedSlots -= run.tasks;
 		this.runsByJob?.delete(run.job);
-		scheduler.queue.order.use(run.job, -run.tasks, now);
-		if (run.suspension !== undefined) scheduler.removeSuspended(run);
+		this.control.noteEnd(run, now);
 	}
 
 	private stop(run: Run, now: number): void {
@@ -307,6 +312,6 @@ export class State {
 
 	private release(allocation: Allocation): void {
 		this.endings.remove(allocation.end, allocation);
-		this.cluster.give(allocation);
+		this.control.cluster.give(allocation);
 	}
 }

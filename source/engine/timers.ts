@@ -48,14 +48,13 @@ export class Timers {
 		return {type: 'TIMER', time, jobs: [], detail: causes.filter(Boolean).join(', ')};
 	}
 
-	/** Fires all up to `time`: returns the rows whose begin time it is, and whether a window opens or closes. */
-	fire(time: number): {rows: JobRange[]; cancelled: number[]; isEdge: boolean} {
+	/** Fires all up to `time`: returns the rows whose begin time it is and the jobs to cancel. */
+	fire(time: number): {rows: JobRange[]; cancelled: number[]} {
 		const {begins, edges} = this;
 		const rows: JobRange[] = [];
-		const isEdge = (edges.at(-1) ?? Infinity) <= time;
 		while ((edges.at(-1) ?? Infinity) <= time) edges.pop();
 		while ((begins.peekValue() ?? Infinity) <= time) rows.push(begins.pop() as JobRange);
-		return {rows, cancelled: this.takeCancellations(time), isEdge};
+		return {rows, cancelled: this.takeCancellations(time)};
 	}
 
 	private takeCancellations(time: number): number[] {

@@ -1,12 +1,12 @@
-import {RangeSet} from '../base/range-set.js';
+import {RangeSet, type ReadonlyRangeSet} from '../base/range-set.js';
 import type {JobRange} from '../model/events.js';
 import {type JobTable, submissionEnd} from '../model/jobs.js';
-import type {JobQueue} from '../scheduler/queue/job-queue.js';
+import type {Scheduler} from '../scheduler/index.js';
 import type {Eligibility, Gate} from './eligibility.js';
 
 /** Every pending job: the eligible ones in the scheduler's queue, the rest parked by what keeps them out. */
 export class WaitingRoom {
-	readonly queue: JobQueue;
+	private readonly queue: Scheduler['queue'];
 	readonly parked = new Map<Gate, RangeSet>();
 	/** Counts changes to the set of pending jobs, and to who is parked. */
 	version = 0;
@@ -17,7 +17,7 @@ export class WaitingRoom {
 	private readonly onBeginTime: (from: number, to: number) => void;
 
 	constructor(
-		queue: JobQueue,
+		queue: Scheduler['queue'],
 		jobs: JobTable,
 		eligibility: Eligibility,
 		onBeginTime: (from: number, to: number) => void,
@@ -85,7 +85,7 @@ export class WaitingRoom {
 	}
 
 	/** Visits the pending jobs by class, and by what keeps them out. */
-	forEachSet(visit: (set: RangeSet) => void): void {
+	forEachSet(visit: (set: ReadonlyRangeSet) => void): void {
 		for (const block of this.queue.classes.blocks) for (const jobClass of block.classes) visit(jobClass.members);
 		for (const set of this.parked.values()) visit(set);
 	}

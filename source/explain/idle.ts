@@ -1,36 +1,14 @@
 import type {Engine} from '../engine/engine.js';
 import type {State} from '../engine/state.js';
-import {amountOn} from '../model/placement.js';
-import {type Bitset, hasBit} from '../scheduler/cluster/bitset.js';
-import type {Pool} from '../scheduler/cluster/pool.js';
-import type {Resources} from '../scheduler/cluster/resources.js';
-import type {Part} from '../scheduler/place/demand.js';
-import {smallestShare} from '../scheduler/place/task-counts.js';
-import type {Scheduler} from '../scheduler/scheduler.js';
-import {heldAmounts, type RoundPlan} from './reservations.js';
+import {hasBit, type PoolView, type ResourcesView, type RoundPlan, type Want} from '../scheduler/index.js';
+import {heldAmounts} from './reservations.js';
 import {inWindowAt} from './windows.js';
-
-/** Pending jobs that ask for the resource in the same way. */
-interface Want {
-	readonly part: Part;
-	/** The fewest tasks that a host must have room for. */
-	readonly share: number;
-	/** Whether there is room for them now, reservations aside. */
-	readonly fits: boolean;
-	/** Whether a limit or their array's throttle stops them. */
-	readonly isLimited: boolean;
-	/** The hosts that no window keeps them from, and a key that is equal where those are. */
-	readonly allowed: Bitset;
-	readonly windowKey: string;
-	/** The first job of each class. */
-	readonly jobs: number[];
-}
 
 /** The free units of one host, or of a shared resource. */
 interface Spot {
 	readonly state: State;
 	readonly plan: RoundPlan;
-	readonly pool: Pool;
+	readonly pool: PoolView;
 	readonly host: number;
 	readonly held: number;
 	/** Those that could use this host. */
@@ -56,19 +34,16 @@ const allIf = (holds: boolean) => (holds ? Infinity : 0);
 const jobsOf = (wants: readonly Want[]) => wants.flatMap(({jobs}) => jobs).sort((a, b) => a - b);
 
 /** Whether a host can start nothing more, because its slots or its memory are gone. */
-export function isSpent({slots, pools}: Resources, host: number): boolean {
+export function isSpent({slots, pools}: ResourcesView, host: number): boolean {
 	const mem = pools.get('mem');
 	return slots.free[host] <= 0 || (!!mem && !mem.shared && mem.total[host] > 0 && mem.free[host] <= 0);
 }
 
 function isStranded({state, pool, host, wants}: Spot): boolean {
 	const {resources} = state.cluster;
-	const lacksAnother = ({part, share}: Want) => {
-		const short = [...part.hostNeeds, ...part.sharedNeeds].filter(
-			need => (need.shared || !pool.shared) && need.pool.free[need.shared ? 0 : host] < amountOn(need, share, true),
-		);
-		if (pool.shared) return !short.some(need => need.pool === pool);
-		return short.some(need => need.pool !== pool) || (pool !== resources.slots && resources.slots.free[host] < share);
+	const lacksAnother = ({takes}: Want) => {
+		const short = takes.filter(take => take.pool.free[take.pool.shared ? 0 : host] < take.amount);
+		return pool.shared ? !short.some(take => take.pool === pool) : short.some(take => take.pool !== pool);
 	};
 	return (!pool.shared && isSpent(resources, host)) || (wants.length > 0 && wants.every(lacksAnother));
 }
@@ -124,42 +99,6 @@ const causes: readonly Cause[] = [
 	{name: 'not wanted', meaning: 'no job that could start asks for them there', claim: () => Infinity},
 ];
 
-function wantsOf({queue, fitter, cluster}: Scheduler, pool: Pool, now: number): Want[] {
-	// The fitter has the time of the last round, and events may have come since.
-	fitter.now = now;
-	const {everyHost} = cluster.resources;
-	const wants = new Map<Part, Want[]>();
-	const asksForIt = ({hostNeeds, leadNeeds, sharedNeeds}: Part) =>
-		pool === cluster.resources.slots || [...hostNeeds, ...leadNeeds, ...sharedNeeds].some(need => need.pool === pool);
-	for (const jobClass of queue.classes.toArray()) {
-		if (fitter.standing(jobClass) === 'NEVER_FITS') continue;
-		const reason = fitter.passedOver(jobClass);
-		const isLimited = reason === 'LIMIT' || reason === 'ARRAY_THROTTLE';
-		const {windows} = jobClass.kind;
-		const allowed = windows?.allowed(everyHost, now, now + jobClass.limit) ?? everyHost;
-		const windowKey = allowed === everyHost ? '' : allowed.join();
-		for (const {option, counts} of jobClass.choices) {
-			for (const part of option.parts.filter(asksForIt)) {
-				const tasks = part.count || counts.least;
-				const share = Math.min(tasks, smallestShare(part, tasks));
-				const fits = fitter.hasRoom(jobClass);
-				const alike = wants.get(part) ?? [];
-				wants.set(part, alike);
-				const want = alike.find(
-					other =>
-						other.share === share &&
-						other.fits === fits &&
-						other.isLimited === isLimited &&
-						other.windowKey === windowKey,
-				);
-				if (want) want.jobs.push(jobClass.head);
-				else alike.push({part, share, fits, isLimited, allowed, windowKey, jobs: [jobClass.head]});
-			}
-		}
-	}
-	return [...wants.values()].flat();
-}
-
 export interface IdleShare {
 	readonly cause: string;
 	readonly meaning: string;
@@ -171,14 +110,14 @@ export interface IdleShare {
 }
 
 /** Why each free unit of a resource is idle: one share a cause, which add up to all that is free. */
-export function divideIdle({state, now}: Engine, plan: RoundPlan, pool: Pool): IdleShare[] {
-	const allWants = wantsOf(state.scheduler, pool, now);
+export function divideIdle({state, now}: Engine, plan: RoundPlan, pool: PoolView): IdleShare[] {
+	const allWants = state.scheduler.wantsOf(pool);
 	const isInWindow = inWindowAt(state, now);
 	const held = heldAmounts(plan, state.cluster, pool);
 	const tallies = causes.map(cause => ({cause, amount: 0, hosts: [] as number[], wants: new Set<Want>()}));
 	for (const [host, free] of pool.free.entries()) {
 		if (free <= 0) continue;
-		const here = pool.shared ? allWants : allWants.filter(({part}) => hasBit(part.eligible, host));
+		const here = pool.shared ? allWants : allWants.filter(({eligible}) => hasBit(eligible, host));
 		const isAllowed = ({allowed}: Want) => pool.shared || hasBit(allowed, host);
 		const spot = {
 			state,

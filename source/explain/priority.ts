@@ -1,9 +1,6 @@
 import {formatCount} from '../base/units.js';
 import type {JobRange} from '../model/events.js';
-import type {JobQueue} from '../scheduler/queue/job-queue.js';
-import {MultifactorScorer} from '../scheduler/rules/order/multifactor.js';
-import type {Order} from '../scheduler/rules/order/order.js';
-import {RuleScorer} from '../scheduler/rules/order/scorer.js';
+import {MultifactorScorer, type OrderView, RuleScorer, type SchedulerView} from '../scheduler/index.js';
 
 /** So many significant digits at most, and all of a whole part. */
 export function formatScore(score: number, digits = 6): string {
@@ -19,7 +16,7 @@ export interface Breakdown {
 	readonly parts: readonly {readonly name: string; readonly value: string}[];
 }
 
-function breakDownRule({fields}: Order, rule: RuleScorer, job: number): Breakdown {
+function breakDownRule({fields}: OrderView, rule: RuleScorer, job: number): Breakdown {
 	const parts = [...rule.reads].map(name => {
 		const value = fields[name](job);
 		return {name, value: typeof value === 'number' ? formatScore(value) : String(value || 'none')};
@@ -28,7 +25,7 @@ function breakDownRule({fields}: Order, rule: RuleScorer, job: number): Breakdow
 }
 
 /** A job's computed priority; undefined if the site computes none. */
-export function priorityOf(order: Order, job: number): Breakdown | undefined {
+export function priorityOf(order: OrderView, job: number): Breakdown | undefined {
 	const {scorer} = order;
 	if (scorer instanceof RuleScorer) return breakDownRule(order, scorer, job);
 	if (!(scorer instanceof MultifactorScorer)) return undefined;
@@ -39,18 +36,18 @@ export function priorityOf(order: Order, job: number): Breakdown | undefined {
 	return {total: formatScore(scorer.score(job)), parts};
 }
 
-export function backfillPriorityOf(order: Order, job: number): Breakdown | undefined {
+export function backfillPriorityOf(order: OrderView, job: number): Breakdown | undefined {
 	return order.backfillScorer && breakDownRule(order, order.backfillScorer, job);
 }
 
-export function priorityTrace(order: Order, job: number): string[] {
+export function priorityTrace(order: OrderView, job: number): string[] {
 	const line = (label: string, found?: Breakdown) =>
 		found ? [[`  ${label} ${found.total}`, ...found.parts.map(({name, value}) => `${name} ${value}`)].join('  ')] : [];
 	return [...line('priority', priorityOf(order, job)), ...line('backfill priority', backfillPriorityOf(order, job))];
 }
 
 /** What puts `ahead` before `job`. Of several factors, the one that gives it the largest lead. */
-function advantageOf({scorer, fields}: Order, ahead: number, job: number): string {
+function advantageOf({scorer, fields}: OrderView, ahead: number, job: number): string {
 	const differs = (field: keyof typeof fields) => fields[field](ahead) !== fields[field](job);
 	const isRule = scorer instanceof RuleScorer;
 	if (!isRule && differs('tier')) return 'queue priority';
@@ -62,25 +59,20 @@ function advantageOf({scorer, fields}: Order, ahead: number, job: number): strin
 }
 
 /** Visits the eligible jobs that come before a job, class by class. */
-export function forEachAhead({order, classes}: JobQueue, job: number, visit: (from: number, to: number) => void): void {
-	const isBehind = (member: number) => !order.before(member, job);
+export function forEachAhead(scheduler: SchedulerView, job: number, visit: (from: number, to: number) => void): void {
+	const isBehind = (member: number) => !scheduler.order.before(member, job);
 	let end = Infinity;
 	const visitUpToEnd = (from: number, to: number) => from < end && visit(from, Math.min(to, end));
-	for (const block of classes.blocks) {
-		for (const {members, head} of block.classes) {
-			if (isBehind(head)) return;
-			if (members.size === 1) visit(head, head + 1);
-			else {
-				end = isBehind(members.last) ? members.firstWhere(isBehind) : Infinity;
-				members.visit(visitUpToEnd);
-			}
-		}
-	}
+	scheduler.forEachClass(members => {
+		if (isBehind(members.first)) return false;
+		end = members.size > 1 && isBehind(members.last) ? members.firstWhere(isBehind) : Infinity;
+		return members.visit(visitUpToEnd);
+	});
 }
 
 /** The eligible jobs that come before a job, by what puts them there, from the head of the queue. */
-export function jobsAhead(queue: JobQueue, job: number): Map<string, JobRange[]> {
-	const {order} = queue;
+export function jobsAhead(scheduler: SchedulerView, job: number): Map<string, JobRange[]> {
+	const {order} = scheduler;
 	const groups = new Map<string, JobRange[]>();
 	const add = (from: number, to: number) => {
 		const advantage = advantageOf(order, from, job);
@@ -95,6 +87,6 @@ export function jobsAhead(queue: JobQueue, job: number): Map<string, JobRange[]>
 		add(from, middle);
 		add(middle, to);
 	};
-	forEachAhead(queue, job, add);
+	forEachAhead(scheduler, job, add);
 	return groups;
 }

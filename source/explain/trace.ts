@@ -2,15 +2,26 @@ import {formatAmount, formatCount, plural} from '../base/units.js';
 import type {Excess} from '../model/caps.js';
 import {forEachHost, type Placement} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
-import {type HostsAlike, type Lack, lackOf, takeCensus} from '../scheduler/place/census.js';
-import type {Part, PoolNeed} from '../scheduler/place/demand.js';
-import {largestShare, smallestShare} from '../scheduler/place/task-counts.js';
-import type {Tracer} from '../scheduler/place/tracer.js';
-import type {View} from '../scheduler/place/view.js';
-import type {Scheduler} from '../scheduler/scheduler.js';
+import {
+	type HostsAlike,
+	type Lack,
+	lackOf,
+	largestShare,
+	type Part,
+	type PoolNeed,
+	type SchedulerView,
+	smallestShare,
+	type Tracer,
+	type View,
+} from '../scheduler/index.js';
 import {briefly, quantity} from './wording.js';
 
 export type TraceLevel = 'summary' | 'full';
+
+/** A line of a trace, and what stands out in it. */
+export type TraceLine = readonly [text: string, role?: 'heading' | 'success' | 'refusal'];
+
+export const traceText = (lines: readonly TraceLine[] = []) => lines.map(([text]) => text);
 
 const PLANS_SHOWN = 3;
 const HOST_LINES_SHOWN = 4;
@@ -36,14 +47,14 @@ function sharesText(tasks: number, hosts: number, shareAt: (position: number) =>
 
 /** Puts into words what the deciding code says. Hosts that fail alike are one line, and what is left out is counted. */
 export class Trace implements Tracer {
-	private readonly scheduler: Scheduler;
+	private readonly scheduler: SchedulerView;
 	private readonly level: TraceLevel;
-	private readonly lines: string[] = [];
+	private readonly lines: TraceLine[] = [];
 	private leftOut = 0;
 	private generated = 0;
 	private tried = 0;
 
-	constructor(scheduler: Scheduler, level: TraceLevel) {
+	constructor(scheduler: SchedulerView, level: TraceLevel) {
 		this.scheduler = scheduler;
 		this.level = level;
 	}
@@ -79,7 +90,7 @@ export class Trace implements Tracer {
 		this.tried++;
 		this.say(2, this.planText(part, tasks, number));
 		this.detail(() => [`accepted ${briefly(formatPlacement(placement, this.hosts))}`]);
-		this.say(2, `plan ${number} succeeded`);
+		this.say(2, `plan ${number} succeeded`, 'success');
 	}
 
 	notPlaced(part: Part, tasks: number, view: View): void {
@@ -101,15 +112,13 @@ export class Trace implements Tracer {
 	}
 
 	/** The lines told, and how the attempt ended. */
-	finish(placement: Placement | undefined): string[] {
+	finish(placement: Placement | undefined): TraceLine[] {
 		const {generated, tried} = this;
 		const counts = `plans: ${generated} generated, ${tried} tried, ${generated - tried} not tried`;
-		return [
-			...this.lines,
-			...(this.leftOut > 0 ? [`  … ${plural(this.leftOut, 'line')} left out`] : []),
-			...(placement ? [`  placing ${plural(placement.tasks, 'task')}`] : []),
-			`  ${counts}${placement ? '' : '; no plan could be placed'}`,
-		];
+		const {lines, leftOut} = this;
+		if (leftOut > 0) lines.push([`  … ${plural(leftOut, 'line')} left out`]);
+		if (placement) lines.push([`  placing ${plural(placement.tasks, 'task')}`]);
+		return [...lines, [`  ${counts}${placement ? '' : '; no plan could be placed'}`]];
 	}
 
 	private get hosts() {
@@ -122,7 +131,7 @@ export class Trace implements Tracer {
 			const isBalanced = part.span === 'any' || part.span === 'balanced';
 			const share = isBalanced ? Math.ceil(tasks / number) : smallestShare(part, tasks);
 			this.say(2, this.planText(part, tasks, number));
-			this.detail(() => this.hostLines(takeCensus(this.scheduler.cluster, part, tasks, share, view), tasks, share));
+			this.detail(() => this.hostLines(this.scheduler.takeCensus(part, tasks, share, view), tasks, share));
 		}
 		if (count > PLANS_SHOWN) this.say(2, `${plural(count - PLANS_SHOWN, 'more plan')} failed`);
 	}
@@ -169,8 +178,8 @@ export class Trace implements Tracer {
 		if (this.level === 'full' && this.lines.length < MOST_LINES) for (const line of lines()) this.say(3, line);
 	}
 
-	private say(depth: number, text: string): void {
-		if (this.lines.length < MOST_LINES) this.lines.push('  '.repeat(depth) + text);
+	private say(depth: number, text: string, role?: TraceLine[1]): void {
+		if (this.lines.length < MOST_LINES) this.lines.push(['  '.repeat(depth) + text, role]);
 		else this.leftOut++;
 	}
 }

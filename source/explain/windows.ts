@@ -1,6 +1,5 @@
 import type {State} from '../engine/state.js';
 import type {Window} from '../model/site.js';
-import {hasBit} from '../scheduler/cluster/bitset.js';
 
 export interface PlacedWindow {
 	readonly window: Window;
@@ -10,12 +9,7 @@ export interface PlacedWindow {
 /** The maintenance windows and advance reservations that are not over, by when they begin. */
 export function windowsAhead({site, scheduler}: State, now: number): PlacedWindow[] {
 	const ahead = site.maintenance?.filter(({to}) => to > now) ?? [];
-	return ahead
-		.sort((a, b) => a.from - b.from)
-		.map(window => {
-			const hosts = scheduler.demands.hostsIn(window.hosts ?? '');
-			return {window, covers: host => hasBit(hosts, host)};
-		});
+	return ahead.sort((a, b) => a.from - b.from).map(window => ({window, covers: scheduler.isIn(window.hosts ?? '')}));
 }
 
 /** A test of whether a host is in one now. */

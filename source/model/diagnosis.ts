@@ -16,6 +16,8 @@ export interface Shortfall {
 	 * - `parts`: each part of a compound request fits, but not all at once.
 	 */
 	readonly scope: 'shared' | 'host' | 'slots' | 'hosts' | 'tasks' | 'select' | 'parts';
+	/** Which part of the request it is in, from 0. Absent for `parts`. */
+	readonly part?: number;
 	readonly asked: number;
 	readonly available: number;
 	readonly each?: number;
@@ -63,6 +65,7 @@ export interface Outlook {
 
 /** Why a job did not start at its turn, with the numbers. */
 export interface Diagnosis {
+	readonly job: number;
 	readonly reason: PendingReason;
 	readonly shortfall?: Shortfall;
 	readonly obstacles: Obstacles;
@@ -76,7 +79,7 @@ export interface Diagnosis {
 	readonly nearMisses: readonly NearMiss[];
 	/** Names in its request that no host has, each with the nearest that one does. */
 	readonly unknownNames: readonly {readonly name: string; readonly nearest?: string}[];
-	/** For `RESERVED`. */
+	/** For `RESERVED`. It is the job's own if that is a promise which stands. */
 	readonly reservation?: {readonly job: number; readonly from: number; readonly tasks: number};
 	/** For `PRIORITY`. */
 	readonly ahead: readonly number[];

@@ -1,36 +1,36 @@
 import {type Cap, type Excess, isPerHost} from '../model/caps.js';
-import {amountOn, type Placement, RANGE, slotsOnly} from '../model/placement.js';
-import type {MainReason} from '../model/reason.js';
-import {type Bitset, hasBit} from './cluster/bitset.js';
+import {type Placement, slotsOnly} from '../model/placement.js';
+import type {Bitset} from './cluster/bitset.js';
 import type {Cluster} from './cluster/cluster.js';
 import {Level} from './cluster/pool.js';
 import {askedBy, isWithin, leastAsked} from './place/caps.js';
-import type {Option, Part} from './place/demand.js';
+import type {Option} from './place/demand.js';
 import type {Placer} from './place/placer.js';
-import {sumUsableRoom, usableRoom} from './place/tally.js';
-import {largestShare, smallestShare, totalTasks} from './place/task-counts.js';
+import {type Choice, totalTasks} from './place/task-counts.js';
 import type {Tracer} from './place/tracer.js';
 import {noCaps, View} from './place/view.js';
 import type {Plan} from './plan/plan.js';
-import type {Choice, JobClass} from './queue/job-class.js';
+import type {JobClass} from './queue/job-class.js';
 import type {Limits} from './rules/limits.js';
+import {RoomCache} from './speed-ups/room-cache.js';
+import {timesUsed} from './speed-ups/switches.js';
+import {type Refusal, refuse} from './verdict.js';
 
 const noHosts: Placement['ranges'] = [];
 const countOf = (tasks: number) => ({tasks, ranges: noHosts, needs: slotsOnly});
 
-function lacksShared({sharedNeeds}: Part, tasks: number): boolean {
-	return sharedNeeds.some(need => need.pool.free[0] < amountOn(need, tasks, true));
-}
+const throttled = refuse('skipped', 'ARRAY_THROTTLE');
+const needsClosedHosts = refuse('skipped', 'HOST_UNAVAILABLE');
 
 /** Answers whether, and with how many tasks, a job fits now. It takes nothing. */
 export class Fitter {
-	now = 0;
 	private readonly cluster: Cluster;
 	private readonly placer: Placer;
 	private readonly plan: Plan;
 	private readonly limits: Limits;
 	private readonly present: View;
 	private readonly empty: View;
+	private roomCache: RoomCache | undefined = undefined;
 	/** Used again and again, as a run copies what it needs. */
 	private readonly count = countOf(0);
 
@@ -48,12 +48,12 @@ export class Fitter {
 	viewNow(jobClass: JobClass, aroundReservations: boolean, allowed = this.cluster.open): View {
 		const view = this.present;
 		const {windows, shapingCaps} = jobClass.kind;
-		view.allowed = windows ? windows.allowed(allowed, this.now, this.now + jobClass.limit) : allowed;
+		view.allowed = windows ? windows.allowed(allowed, this.plan.now, this.plan.now + jobClass.limit) : allowed;
 		view.caps = aroundReservations ? shapingCaps : noCaps;
-		view.from = this.now;
+		view.from = this.plan.now;
 		view.length = jobClass.limit;
-		view.aroundReservations = aroundReservations && !this.plan.holds.isEmpty;
-		if (view.aroundReservations) view.unheld = this.plan.holds.hostsLeftUntil(this.now + jobClass.limit);
+		view.aroundReservations = aroundReservations && !this.plan.hosts.isEmpty;
+		view.unfilled = this.plan.hosts.hostsLeftUntil(this.plan.now + jobClass.limit);
 		return view;
 	}
 
@@ -67,12 +67,29 @@ export class Fitter {
 	attempt(jobClass: JobClass, tracer?: Tracer): Placement | undefined {
 		if (tracer !== undefined) return this.tryChoices(jobClass, tracer);
 		const {tasks, kind} = jobClass;
-		if (!this.plan.profile.admits(tasks, jobClass.limit)) return undefined;
+		if (!this.plan.slots.admits(tasks, jobClass.limit)) return undefined;
 		if (tasks === jobClass.maxTasks && !kind.isLimited && this.cluster.resources.countsOnly) {
+			timesUsed.slotCounting++;
 			this.count.tasks = tasks;
 			return this.count;
 		}
-		return this.mayHaveRoom(jobClass, false) ? this.tryChoices(jobClass) : undefined;
+		const cache = this.cacheFor(jobClass);
+		if (cache?.rulesOut(jobClass)) return undefined;
+		const placement = this.tryChoices(jobClass);
+		if (placement === undefined) cache?.recount(jobClass);
+		return placement;
+	}
+
+	/** False only if the hosts have no room for it. */
+	mayHaveRoom(jobClass: JobClass): boolean {
+		const cache = this.cacheFor(jobClass);
+		return cache === undefined || !(cache.rulesOut(jobClass) || cache.recount(jobClass));
+	}
+
+	private cacheFor({demand, kind}: JobClass): RoomCache | undefined {
+		if (demand.plain || !kind.speedUps.roomCache) return undefined;
+		this.roomCache ??= new RoomCache(this.cluster);
+		return this.roomCache;
 	}
 
 	private tryChoices(jobClass: JobClass, tracer?: Tracer): Placement | undefined {
@@ -87,27 +104,32 @@ export class Fitter {
 					: this.search(jobClass, choices[index], view, tracer);
 			if (placement !== undefined) return placement;
 		}
-		// Finding that there is no room at all spares the next rounds this search.
-		if (jobClass.countedAt !== this.cluster.returns.count) this.mayHaveRoom(jobClass);
 		return undefined;
 	}
 
 	/** Why the job could not start even on idle hosts, if it could not. */
-	standing(jobClass: JobClass): MainReason | undefined {
-		if (jobClass.epoch !== this.cluster.epoch) this.assess(jobClass);
-		return jobClass.standing;
+	skipWhenIdle(jobClass: JobClass): Refusal | undefined {
+		const {epoch} = this.cluster;
+		if (jobClass.epoch === epoch) timesUsed.idleFitCache++;
+		else {
+			jobClass.skipWhenIdle = this.findSkipWhenIdle(jobClass);
+			if (jobClass.kind.speedUps.idleFitCache) jobClass.epoch = epoch;
+		}
+		return jobClass.skipWhenIdle;
 	}
 
 	/** Why the job is passed over, neither blocking others nor reserving, if it is. */
-	passedOver(jobClass: JobClass): MainReason | undefined {
+	skip(jobClass: JobClass): Refusal | undefined {
 		const {isLimited, throttle} = jobClass.kind;
-		if (!isLimited) return this.standing(jobClass);
-		if (throttle > 0 && this.limits.runningIn(jobClass.owner - 0.5) >= throttle) return 'ARRAY_THROTTLE';
-		return this.standing(jobClass) ?? (this.excessOf(jobClass, true) && 'LIMIT');
+		if (!isLimited) return this.skipWhenIdle(jobClass);
+		if (throttle > 0 && this.limits.runningIn(jobClass.id) >= throttle) return throttled;
+		const whenIdle = this.skipWhenIdle(jobClass);
+		const excess = whenIdle ? undefined : this.excessOf(jobClass, true);
+		return excess ? refuse('skipped', 'LIMIT', {excess}) : whenIdle;
 	}
 
 	/** The cap that stops the job's minimum: now, or with `heedsUse` false, even on an idle cluster. */
-	excessOf(jobClass: JobClass, heedsUse: boolean): Excess | undefined {
+	private excessOf(jobClass: JobClass, heedsUse: boolean): Excess | undefined {
 		const {choices, kind} = jobClass;
 		let excess: Excess | undefined;
 		for (let index = choices.length - 1; index >= 0; index--) {
@@ -115,15 +137,14 @@ export class Fitter {
 			if (!excess) break;
 		}
 		if (excess || kind.shapingCaps.length === 0) return excess;
-		const {resources, epoch} = this.cluster;
-		if (heedsUse && jobClass.epoch === epoch && !this.mayHaveRoom(jobClass, false)) return undefined;
+		const {resources} = this.cluster;
 		const placeUnder = (caps: readonly Cap[]) => {
 			const view = heedsUse ? this.viewNow(jobClass, false) : this.viewEmpty(resources.everyHost);
 			view.caps = caps;
 			return this.placeMinimum(jobClass, view);
 		};
 		if (placeUnder(kind.shapingCaps)) return undefined;
-		const free = (!heedsUse || jobClass.epoch !== epoch || this.mayHaveRoom(jobClass)) && placeUnder(noCaps);
+		const free = placeUnder(noCaps);
 		if (!free) return undefined;
 		const placement = free.asked ?? free;
 		const cap = kind.shapingCaps.find(each => !isWithin(resources, each, placement, heedsUse)) ?? kind.shapingCaps[0];
@@ -136,7 +157,7 @@ export class Fitter {
 
 	/** Whether a count of free slots tells if it has room now. */
 	isCounted({demand, kind, limit}: JobClass): boolean {
-		return demand.plain && !kind.windows?.touches(this.now, this.now + limit);
+		return demand.plain && !kind.windows?.touches(this.plan.now, this.plan.now + limit);
 	}
 
 	/** Whether its minimum fits on the open hosts, reservations aside. */
@@ -148,19 +169,10 @@ export class Fitter {
 		);
 	}
 
-	/** Whether the hosts have room now, shared resources aside. */
-	hasHostsFor({parts, needs}: Option, count: number, jobClass: JobClass): boolean {
-		return !!this.placer.place(
-			{parts: parts.map(part => ({...part, sharedNeeds: []})), needs},
-			count,
-			this.viewNow(jobClass, false),
-		);
-	}
-
 	/** For a job with no room: whether it would have some but for closed or failed hosts, or maintenance windows. */
 	lacksOnlyHostsOutOfService(jobClass: JobClass): boolean {
 		const {allOpen, resources} = this.cluster;
-		if (allOpen && !jobClass.kind.windows?.touches(this.now, this.now + jobClass.limit)) return false;
+		if (allOpen && !jobClass.kind.windows?.touches(this.plan.now, this.plan.now + jobClass.limit)) return false;
 		const view = this.viewNow(jobClass, false);
 		view.allowed = resources.everyHost;
 		return !!this.placeMinimum(jobClass, view);
@@ -169,60 +181,12 @@ export class Fitter {
 	/** Whether a window would keep it out even if the hosts were idle. */
 	isShutOut(jobClass: JobClass): boolean {
 		const {open} = this.cluster;
-		const allowed = jobClass.kind.windows?.allowed(open, this.now, this.now + jobClass.limit) ?? open;
+		const allowed = jobClass.kind.windows?.allowed(open, this.plan.now, this.plan.now + jobClass.limit) ?? open;
 		return allowed !== open && !this.placeMinimum(jobClass, this.viewEmpty(allowed));
 	}
 
 	placeMinimum({choices}: JobClass, view: View): Placement | undefined {
-		for (const {option, counts} of choices) {
-			const placement = this.placer.place(option, counts.least, view);
-			if (placement) return placement;
-		}
-		return undefined;
-	}
-
-	/** False only if there is no room. Room appears only where an allocation is given back, so only those hosts are read. */
-	mayHaveRoom(jobClass: JobClass, mayRecount = true): boolean {
-		const {onlyPart: part, tasks} = jobClass;
-		if (part === undefined) return true;
-		const {returns} = this.cluster;
-		const isKnown = jobClass.returnsSeen === returns.count;
-		if (isKnown && jobClass.roomBound < tasks) return false;
-		if (part.sharedNeeds.length > 0 && lacksShared(part, tasks)) return false;
-		if (!mayRecount && jobClass.roomBound >= tasks) {
-			jobClass.returnsSeen = returns.count;
-			return true;
-		}
-		const view = this.viewNow(jobClass, false);
-		let bound = returns.reaches(jobClass.returnsSeen) ? jobClass.roomBound : Infinity;
-		const least = smallestShare(part, tasks);
-		const most = largestShare(part, tasks);
-		for (let seen = jobClass.returnsSeen; seen < returns.count && bound < tasks; seen++) {
-			const {ranges} = returns.at(seen);
-			for (let at = 0; at < ranges.length && bound < tasks; at += RANGE) {
-				for (let host = ranges[at], end = host + ranges[at + 1]; host < end && bound < tasks; host++) {
-					if (hasBit(part.eligible, host)) bound += usableRoom(part, least, most, view, host);
-				}
-			}
-		}
-		if (bound >= tasks && mayRecount) {
-			bound = sumUsableRoom(part, tasks, view, tasks);
-			jobClass.countedAt = returns.count;
-		}
-		jobClass.roomBound = bound;
-		jobClass.returnsSeen = returns.count;
-		return bound >= tasks;
-	}
-
-	/** False only if the hosts that are reserved so far leave it no room. */
-	mayHaveRoomAroundReservations(jobClass: JobClass): boolean {
-		const view = this.viewNow(jobClass, true);
-		return jobClass.choices.some(({option, counts}) =>
-			option.parts.every(part => {
-				const tasks = part.count || counts.least;
-				return sumUsableRoom(part, tasks, view, tasks) >= tasks;
-			}),
-		);
+		return this.placer.placeMinimum(choices, view);
 	}
 
 	private excessAt({kind, limit}: JobClass, option: Option, count: number, heedsUse: boolean): Excess | undefined {
@@ -234,18 +198,13 @@ export class Fitter {
 		return undefined;
 	}
 
-	private assess(jobClass: JobClass): void {
-		const {resources, open, allOpen, epoch} = this.cluster;
+	private findSkipWhenIdle(jobClass: JobClass): Refusal | undefined {
+		const {resources, open, allOpen} = this.cluster;
 		const fitsOn = (hosts: Bitset) => !!this.placeMinimum(jobClass, this.viewEmpty(hosts));
 		const everFits = jobClass.demand.plain ? jobClass.tasks <= resources.totalSlots : fitsOn(resources.everyHost);
-		jobClass.standing =
-			!everFits || (jobClass.kind.isLimited && this.excessOf(jobClass, false))
-				? 'NEVER_FITS'
-				: allOpen || fitsOn(open)
-					? undefined
-					: 'HOST_UNAVAILABLE';
-		jobClass.epoch = epoch;
-		jobClass.roomBound = Infinity;
+		const excess = jobClass.kind.isLimited ? this.excessOf(jobClass, false) : undefined;
+		if (!everFits || excess) return refuse('skipped', 'NEVER_FITS', {excess});
+		return allOpen || fitsOn(open) ? undefined : needsClosedHosts;
 	}
 
 	/** The minimum first, then the maximum, then by halving. */
@@ -273,11 +232,11 @@ export class Fitter {
 		const tasks = totalTasks(option, count);
 		const excess = jobClass.kind.isLimited && this.excessAt(jobClass, option, count, true);
 		if (excess) return void tracer?.overLimit(excess);
-		const isAdmitted = this.plan.profile.admits(tasks, view.length);
+		const isAdmitted = this.plan.slots.admits(tasks, view.length);
 		if (this.cluster.resources.countsOnly) return isAdmitted ? countOf(tasks) : undefined;
 		// Counting is quicker, but a trace is more use if it tells what the hosts had.
 		const placement = isAdmitted || tracer ? this.placer.place(option, count, view, tracer) : undefined;
-		if (!placement || (isAdmitted && (!placement.asked || this.plan.profile.admits(placement.tasks, view.length))))
+		if (!placement || (isAdmitted && (!placement.asked || this.plan.slots.admits(placement.tasks, view.length))))
 			return placement;
 		tracer?.countShort(placement.tasks);
 		return undefined;

@@ -1,253 +1,97 @@
-import type {Placement} from '../model/placement.js';
-import {Bookmark} from './bookmark.js';
-import type {Run} from './cluster/allocation.js';
-import type {Promises} from './plan/promises.js';
-import {type JobClass, restsOnItsHosts} from './queue/job-class.js';
+import type {Audience} from './audience.js';
+import {Next, type Pass, type Walker} from './passes/pass.js';
+import type {JobClass} from './queue/job-class.js';
 import type {Scheduler} from './scheduler.js';
+import type {ShapeFilter} from './speed-ups/smallest-shapes.js';
+import {type Refusal, refuse, type Start} from './verdict.js';
 
-/** Looks on during a walk. Every job that the walk has passed since the last call had its turn in the present state. */
-export interface WalkObserver {
-	/** Whether, in a brief round, it can do without hearing of the reservation. The round may then take short cuts. */
-	readonly needsOnlyStarts?: boolean;
-	/** `job` is about to start or to reserve. */
-	beforeMove?(job: number, starts: boolean): void;
-	afterWalk?(): void;
-	/** `job` is about to start out of priority order. Its `beforeMove` follows when all such jobs have. */
-	beforeStartOutOfTurn?(job: number): void;
-	/** Under `recorded`, before any move: `job` is about to claim room, or with −1, no more will. */
-	beforeClaim?(job: number): void;
-	/** Whether to make the reservation of `job` although no decision can depend on it. */
-	wantsReservation?(job: number): boolean;
-}
+const outOfTurn = refuse('notReached', 'PRIORITY');
 
-const nobody: ReadonlySet<number> = new Set();
-
-/** The one algorithm behind every policy: walk the queue, start what fits, and reserve for the first few that do not. */
+/** Runs a policy's passes. This is the one loop over the queue: a pass gives each turn's verdict, and it is acted on here. */
 export class Round {
-	blocker = -1;
-	/** While an observer hears of a start that needs them: the jobs about to make way. */
-	victims: readonly Run[] | undefined = undefined;
-	private readonly scheduler: Scheduler;
-	private readonly bookmark: Bookmark;
-	private observer: WalkObserver | undefined = undefined;
-	private now = 0;
-	private isBrief = false;
-	private hasFailure = false;
-	private isOutOfTurn = false;
-	/** A walk that begins again repeats its first starts, which the observer hears of once. */
-	private startsTold = 0;
+	/** Who hears the verdicts. No decision depends on it. */
+	audience: Audience | undefined = undefined;
+	/** The pass that is walking the queue, or that last did. */
+	walker!: Walker;
+	/** The job behind which no more may start; −1 while they may. */
+	stoppedBy = -1;
+	/** Set by a pass that has found its plan too short to decide on, and will make a longer one. */
+	mustRepeat = false;
+	private hasRefused = false;
 
-	constructor(scheduler: Scheduler) {
-		this.scheduler = scheduler;
-		this.bookmark = new Bookmark(scheduler.cluster, scheduler.queue);
+	constructor(private readonly scheduler: Scheduler) {}
+
+	run(passes: readonly Pass[], now: number, audience?: Audience): void {
+		const {moves, plan, walk} = this.scheduler;
+		this.audience = audience;
+		moves.clear();
+		do {
+			if (this.mustRepeat) moves.retract();
+			this.mustRepeat = this.hasRefused = false;
+			this.stoppedBy = -1;
+			plan.reset(now);
+			walk.begin();
+			for (let index = 0; index < passes.length && !this.mustRepeat; index++) passes[index].run(now);
+			if (!this.mustRepeat) audience?.catchUp(-1);
+		} while (this.mustRepeat);
+		this.audience = undefined;
 	}
 
-	hold(now: number, observer: WalkObserver | undefined): void {
-		const {scheduler} = this;
-		this.now = scheduler.fitter.now = now;
-		this.blocker = -1;
-		this.observer = observer;
-		this.startsTold = 0;
-		this.isBrief = scheduler.isBrief && (observer === undefined || observer.needsOnlyStarts === true);
-		if (this.isBrief) this.holdBriefly();
-		else this.holdInFull(observer);
-		observer?.afterWalk?.();
-		this.observer = undefined;
-	}
-
-	private holdBriefly(): void {
-		const {bookmark, now} = this;
-		const {plan, walk, depth} = this.scheduler;
-		const goesOn = bookmark.holds;
-		if (goesOn) plan.carryTo(now);
-		else plan.reset(now);
-		walk.begin(goesOn ? bookmark.firstNew : 0);
-		this.walkQueue(goesOn ? bookmark.reservationsLeft : depth);
-	}
-
-	private holdInFull(observer: WalkObserver | undefined): void {
-		const {now} = this;
-		const {plan, walk, record, promises, preemption, moves, suspended, queue} = this.scheduler;
-		// A bound that the queue is too short to reach is none, and then the far future need not be planned.
-		const depth = this.scheduler.depth > 1 && queue.size < this.scheduler.depth ? Infinity : this.scheduler.depth;
-		this.hasFailure = false;
-		plan.reset(
-			now,
-			depth === Infinity && !promises && !preemption && suspended.length === 0 && !observer?.wantsReservation,
-		);
-		if (record) this.followRecord(record);
-		else if (promises) this.walkWithPromises(promises);
-		else {
-			for (walk.begin(); ; walk.begin()) {
-				const unsure = this.walkQueue(depth);
-				if (!unsure) break;
-				moves.retract();
-				plan.reset(now, plan.horizon.widen(unsure));
-			}
-		}
-		this.noteStopForVictims();
-		this.bookmark.drop();
-	}
-
-	/** Returns the class that the plan did not reach far enough to decide on, if there was one. */
-	private walkQueue(reservations: number): JobClass | undefined {
-		const {observer, scheduler} = this;
-		const {walk, plan, fitter, cluster, blocks, preemption, queue} = scheduler;
-		const {horizon, profile} = plan;
-		let left = reservations;
-		while (cluster.freeSlots > 0 || preemption !== undefined || observer?.wantsReservation !== undefined) {
-			const isBackfill = left === 0 && !blocks;
-			if (isBackfill && queue.order.compareForBackfill !== undefined)
-				return void this.backfillInOrder(queue.order.compareForBackfill);
-			const jobClass = walk.next(isBackfill ? profile : left === Infinity ? horizon : undefined);
-			if (jobClass === undefined || (preemption !== undefined && this.mustWaitForVictims(jobClass.cursor))) break;
-			if (fitter.passedOver(jobClass) !== undefined) continue;
-			const isHopeless = jobClass.failedInWalk === walk.number;
-			const placement = isHopeless ? undefined : fitter.attempt(jobClass);
-			if (left === Infinity && !horizon.canJudge(jobClass, placement !== undefined, this.now)) return jobClass;
-			if (placement !== undefined) this.start(jobClass, placement);
-			else if (isHopeless || jobClass.kind.preemptor === undefined || !this.preempt(jobClass)) {
-				const job = jobClass.cursor;
-				jobClass.failedInWalk = walk.number;
-				this.hasFailure = true;
-				if (isBackfill) continue;
-				if (blocks) this.blocker = job;
-				// A lone count takes less time to reserve than it takes to find that nothing behind it could start.
-				if (this.isBrief && scheduler.depth === 1 && jobClass.kind.isMereCount) {
-					if (profile.reserveEarliest(jobClass.tasks, jobClass.limit)) left--;
-					continue;
-				}
-				const isWanted = scheduler.moves.evictions.length > 0 || observer?.wantsReservation?.(job);
-				if (blocks || !(isWanted || walk.anyMayStart())) return void this.bookmark.drop();
-				observer?.beforeMove?.(job, false);
-				if (!plan.reserve(job, jobClass) || --left === 0) continue;
-			}
-			walk.follow(jobClass);
-		}
-		if (left < 2 && plan.stands) this.bookmark.set(left, scheduler.moves.starts.length);
-		else this.bookmark.drop();
-		return undefined;
-	}
-
-	/** The jobs behind the reservations, in an order of their own. */
-	private backfillInOrder(compare: (a: number, b: number) => number): void {
-		const {walk, plan, fitter, moves, queue} = this.scheduler;
-		const waiting: JobClass[] = [];
-		for (let next = walk.next(plan.profile); next; next = walk.next(plan.profile))
-			if (next.failedInWalk !== walk.number) waiting.push(next);
-		waiting.sort((a, b) => compare(b.cursor, a.cursor));
-		const inTurn = moves.starts.length;
-		this.isOutOfTurn = true;
-		for (let jobClass = waiting.pop(); jobClass; jobClass = waiting.pop()) {
-			if (moves.evictions.length > 0) {
-				this.blocker = moves.evictions[0].forJob;
-				break;
-			}
-			if (fitter.passedOver(jobClass) || !this.tryStart(jobClass)) continue;
-			const job = jobClass.members.after(jobClass.cursor);
-			jobClass.cursor = job;
-			if (job >= 0) waiting.splice(waiting.findLastIndex(other => compare(other.cursor, job) > 0) + 1, 0, jobClass);
-		}
-		this.isOutOfTurn = false;
-		this.noteStopForVictims();
-		const started = moves.starts.slice(inTurn).map(run => run.job);
-		for (const job of started.sort((a, b) => queue.order.compare(a, b))) this.observer?.beforeMove?.(job, true);
-	}
-
-	/** Every job has a reservation from earlier rounds, and in its turn may give it up for a better one. */
-	private walkWithPromises(promises: Promises): void {
-		const {observer, now} = this;
-		const {walk, fitter} = this.scheduler;
-		promises.begin();
-		walk.begin();
-		for (let jobClass = walk.next(); jobClass && !this.mustWaitForVictims(jobClass.cursor); jobClass = walk.next()) {
+	/** Gives jobs their turns, from where the last pass left off, until the pass or the queue is over. */
+	walk(walker: Walker, filter: ShapeFilter | undefined): void {
+		const {audience, scheduler} = this;
+		const {walk} = scheduler;
+		this.walker = walker;
+		while (this.stoppedBy < 0 && !this.mustRepeat && !audience?.hasHeardEnough) {
+			// Whether any job has been refused bears on preemption, so none is filtered out until one has.
+			const jobClass = walk.next(this.hasRefused ? filter : undefined);
+			if (scheduler.moves.evictions.length > 0 && this.stopsForVictims(jobClass)) return;
+			if (jobClass === undefined) return;
 			const job = jobClass.cursor;
-			const stands = promises.stands(job, now);
-			this.hasFailure ||= stands;
-			if (!stands || observer) {
-				const old = promises.lift(job);
-				if (!stands && fitter.passedOver(jobClass)) {
-					if (!old) continue;
-				} else if (stands || !this.tryStart(jobClass)) {
-					this.hasFailure = true;
-					observer?.beforeMove?.(job, false);
-					if (stands && old) promises.keep(old);
-					else promises.renew(job, jobClass, old, now);
-				}
+			audience?.catchUpWatchers(job);
+			const verdict = walker.turn(jobClass, job);
+			if (this.mustRepeat) return;
+			if (verdict !== undefined) audience?.hear(jobClass, job, verdict);
+			let next = Next.LikeJobToo;
+			if (verdict?.kind === 'starts') this.start(jobClass, job, verdict);
+			else if (verdict !== undefined) {
+				this.hasRefused ||= verdict.kind !== 'skipped';
+				next = walker.refused(jobClass, job, verdict);
 			}
-			walk.follow(jobClass);
+			if (next !== Next.OtherJobs) walk.follow(jobClass);
+			if (next === Next.Stop) this.stoppedBy = job;
+			if (next === Next.NextPass) return;
 		}
 	}
 
-	private followRecord({starts, claims}: NonNullable<Scheduler['record']>): void {
-		const {observer, now} = this;
-		const {moves} = this.scheduler;
-		const due = starts.dueBy(now);
-		for (const job of due) moves.start(job, starts.place(job), now);
-		if (!observer) return;
-		claims.make(due.length > 0 ? new Set(due) : nobody, observer);
-		for (const job of due) observer.beforeMove?.(job, true);
+	/** The verdict on jobs that the walk has not come to, or has passed since they cannot start. */
+	refusalOf(jobClass: JobClass): Refusal {
+		if (this.stoppedBy < 0) return this.walker.refusalOf(jobClass);
+		const found = this.scheduler.judge.refusal(jobClass, outOfTurn);
+		return found.kind === 'skipped' ? found : refuse('notReached', found.reason, {by: [this.stoppedBy]});
 	}
 
-	private tryStart(jobClass: JobClass): boolean {
-		const placement = this.scheduler.fitter.attempt(jobClass);
-		return placement ? this.start(jobClass, placement) : !!jobClass.kind.preemptor && this.preempt(jobClass);
-	}
-
-	private start(jobClass: JobClass, placement: Placement): true {
-		const {moves, plan, queue} = this.scheduler;
-		queue.recent = jobClass;
-		if (this.observer !== undefined) this.announce(jobClass.cursor);
-		moves.start(jobClass.cursor, placement, this.now);
-		plan.start(placement, jobClass);
-		return true;
-	}
-
-	private announce(job: number): void {
-		if (this.scheduler.moves.starts.length < this.startsTold) return;
-		this.startsTold++;
-		if (this.isOutOfTurn) this.observer?.beforeStartOutOfTurn?.(job);
-		else this.observer?.beforeMove?.(job, true);
-	}
-
-	/** Only if the job then starts. */
-	private preempt(jobClass: JobClass): boolean {
-		const {preemption, plan, fitter, moves} = this.scheduler;
-		const job = jobClass.cursor;
-		const fits = () => {
-			if (!fitter.hasRoom(jobClass)) return false;
+	private start(jobClass: JobClass, job: number, {placement, victims}: Start): void {
+		const {moves, plan, preemption, queue, now} = this.scheduler;
+		if (victims.length > 0) {
+			for (const run of victims) moves.evict(run, preemption.modeFor(run.job, job), job, now);
 			plan.replan();
-			return !!fitter.attempt(jobClass);
-		};
-		const place =
-			plan.reservations.length === 0 && restsOnItsHosts(jobClass)
-				? () => fitter.placeMinimum(jobClass, fitter.viewNow(jobClass, false))
-				: undefined;
-		const victims = preemption?.victimsFor(job, {tasks: jobClass.tasks, fits, place}, this.now);
-		plan.replan();
-		if (!preemption || !victims) return false;
-		this.victims = victims;
-		this.announce(job);
-		this.victims = undefined;
-		for (const run of victims) moves.evict(run, preemption.modeFor(run.job, job), job, this.now);
-		plan.replan();
-		return this.start(jobClass, fitter.attempt(jobClass) as Placement);
+		}
+		queue.recent = jobClass;
+		moves.start(job, placement, now);
+		plan.start(placement, jobClass.limit);
 	}
 
-	/** The walk has stopped for them even if it had skipped all the jobs behind, as it may when no one watches. */
-	private noteStopForVictims(): void {
-		const {evictions} = this.scheduler.moves;
-		if (evictions.length > 0 && this.hasFailure && this.blocker < 0)
-			this.blocker = evictions[evictions.length - 1].forJob;
-	}
-
-	/** Room that victims leave over belongs first to the jobs ahead, and to the victims. The next round sees to that. */
-	private mustWaitForVictims(job: number): boolean {
-		const {moves, queue} = this.scheduler;
+	/**
+	 * Room that victims leave over belongs first to the jobs ahead, and to the victims themselves. So the round stops once
+	 * a job ahead has been refused or a victim's turn has come, and the engine holds another.
+	 */
+	private stopsForVictims(next: JobClass | undefined): boolean {
+		const {moves, queue, walk} = this.scheduler;
 		const {evictions} = moves;
-		if (evictions.length === 0 || (!this.hasFailure && evictions.every(({run}) => queue.order.before(job, run.job))))
-			return false;
-		this.blocker = evictions[evictions.length - 1].forJob;
+		const isVictimsTurn = next !== undefined && evictions.some(({run}) => !queue.order.before(next.cursor, run.job));
+		if (!this.hasRefused && !isVictimsTurn && walk.isInPriorityOrder) return false;
+		this.stoppedBy = evictions[evictions.length - 1].forJob;
 		return true;
 	}
 }

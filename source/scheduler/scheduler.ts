@@ -1,187 +1,219 @@
-import type {JobTable} from '../model/jobs.js';
-import {sharesOf} from '../model/placement.js';
-import type {MainReason} from '../model/reason.js';
-import type {PolicyName} from '../model/site.js';
-import type {Run} from './cluster/allocation.js';
-import {hasBit} from './cluster/bitset.js';
-import type {Cluster} from './cluster/cluster.js';
+import {type JobTable, profileOf} from '../model/jobs.js';
+import {type Placement, withWholeHosts} from '../model/placement.js';
+import type {Site} from '../model/site.js';
+import {Audience, type Listeners} from './audience.js';
+import type {Allocation, Run} from './cluster/allocation.js';
+import {Cluster, HostStatus} from './cluster/cluster.js';
+import {Resources} from './cluster/resources.js';
 import {Fitter} from './fitter.js';
+import {Judge} from './judge.js';
 import {Moves} from './moves.js';
-import type {Demands} from './place/demand.js';
+import {GuaranteedPass, noPromises, type Promises} from './passes/guaranteed.js';
+import type {Pass} from './passes/pass.js';
+import {depthOf, guarantees, passesOf} from './passes/policies.js';
+import {ResumePass} from './passes/resume.js';
+import {Demands} from './place/demand.js';
 import {Placer} from './place/placer.js';
 import {Plan} from './plan/plan.js';
-import {noPromises, Promises, type SavedPromises} from './plan/promises.js';
-import type {JobClass} from './queue/job-class.js';
 import {JobQueue} from './queue/job-queue.js';
 import {Kinds} from './queue/kinds.js';
 import {Walk} from './queue/walk.js';
-import {Claims} from './record/claims.js';
-import {RecordedStarts} from './record/recorded-starts.js';
-import {Round, type WalkObserver} from './round.js';
+import {Round} from './round.js';
 import {Limits} from './rules/limits.js';
 import {Order, type SavedOrder} from './rules/order/order.js';
-import {mayPreempt, Preemption} from './rules/preemption.js';
+import {Preemption} from './rules/preemption.js';
+import {featuresOfSite} from './speed-ups/features.js';
+import {CachingPlan} from './speed-ups/reservation-cache.js';
+import {type SpeedUps, supporting, switchedOn, timesUsed} from './speed-ups/switches.js';
 
-const reservationsOf: Record<PolicyName, number> = {
-	fcfs: 0,
-	'first-fit': 0,
-	easy: 1,
-	conservative: Infinity,
-	site: 0,
-	recorded: 0,
-};
-
-/** What a scheduler carries from one state to the next. */
+/** What a scheduler is made from, besides its site and jobs. Never changed, so checkpoints share its parts. */
 export interface SavedScheduler {
+	/** Whether anyone will ask which hosts a job got. If not, they need not always be chosen. */
+	readonly hostsMatter: boolean;
+	/** The speed-ups that are switched off. */
+	readonly without?: readonly string[];
+	readonly allocations: readonly Allocation[];
+	readonly hostStatus: Uint8Array;
 	readonly order?: SavedOrder;
-	readonly promises?: SavedPromises;
+	readonly promises?: Promises;
 }
 
-/** The parts that decide a round, put together for one site: order, limits, planning, placement and preemption. */
+/** A round that is not decided here, but by a recording. */
+export interface ImposedRound {
+	readonly starts: readonly {readonly job: number; readonly placement: Placement}[];
+	/** Each victim, and the job that it makes way for. */
+	readonly victims: ReadonlyMap<number, number>;
+}
+
+/** The parts that decide a round, put together for one site, and what the engine tells them. */
 export class Scheduler {
+	readonly speedUps: SpeedUps;
 	readonly cluster: Cluster;
 	readonly demands: Demands;
-	readonly jobs: JobTable;
 	readonly limits: Limits;
 	readonly queue: JobQueue;
 	readonly walk: Walk;
-	readonly plan: Plan;
 	readonly placer: Placer;
+	readonly plan: Plan;
 	readonly fitter: Fitter;
 	readonly moves: Moves;
-	readonly preemption?: Preemption;
-	readonly promises?: Promises;
-	/** Under `recorded`: the starts are given, and the walk only explains. */
-	readonly record?: {readonly starts: RecordedStarts; readonly claims: Claims};
+	readonly preemption: Preemption;
+	readonly judge = new Judge(this);
+	readonly round = new Round(this);
 	/** How many jobs may reserve in a round. */
 	readonly depth: number;
-	/** Whether a job that cannot start or reserve holds up all behind it. */
-	readonly blocks: boolean;
-	/** Whether a round is one plain walk, with one reservation at most. */
-	readonly isBrief: boolean;
+	/** In a rehearsal: how many reservations to make, if the policy allows, although no decision depends on them. */
+	leastReservations = 0;
 	/** In the order in which they may resume. */
 	suspended: readonly Run[] = [];
-	readonly round: Round;
+	promises: Promises;
+	private readonly passes: readonly Pass[];
+	private readonly clocks: readonly ((now: number) => number)[];
+	private readonly guarantee: GuaranteedPass | undefined;
 
-	constructor(cluster: Cluster, demands: Demands, jobs: JobTable, saved: SavedScheduler) {
-		const {site, totalSlots} = cluster.resources;
-		const isRecorded = site.policy === 'recorded';
-		this.cluster = cluster;
-		this.demands = demands;
-		this.jobs = jobs;
-		const {policy, reservations} = (site.policy === 'site' && site.scheduler) || site;
-		this.depth = isRecorded ? 0 : (site.reservations ?? reservations ?? reservationsOf[policy]);
-		this.blocks = policy === 'fcfs' && this.depth === 0;
-		this.limits = new Limits(cluster, jobs);
-		this.queue = new JobQueue(
-			jobs,
-			new Order(site, jobs, totalSlots, saved.order),
-			new Kinds(site, demands, this.limits),
+	/** `previous` is used up: its hosts and compiled requests are taken over where they are the same. */
+	constructor(
+		readonly site: Site,
+		readonly jobs: JobTable,
+		private readonly origin: SavedScheduler,
+		previous?: Scheduler,
+	) {
+		const isAlike = previous?.site === site && previous.jobs.profiles === jobs.profiles;
+		const reused = isAlike && previous.origin.hostsMatter === origin.hostsMatter ? previous : undefined;
+		this.depth = depthOf(site);
+		const features = featuresOfSite(site, jobs.profiles, this.depth);
+		const speedUps = supporting(
+			switchedOn(origin.without),
+			origin.hostsMatter ? [...features, 'hostsMatter'] : features,
 		);
-		this.placer = new Placer(cluster.resources);
-		const guarantees = !!site.guarantee && this.depth === Infinity;
+		const resources = reused?.cluster.resources ?? new Resources(site, speedUps);
+		const cluster = new Cluster(resources, origin.hostStatus);
+		const order = new Order(site, jobs, resources.totalSlots, speedUps, origin.order);
+		this.speedUps = speedUps;
+		this.cluster = cluster;
+		this.demands = reused?.demands ?? new Demands(resources);
+		this.limits = new Limits(cluster, jobs);
+		this.queue = new JobQueue(jobs, order, new Kinds(site, this.demands, this.limits, speedUps), speedUps);
+		this.walk = new Walk(this.queue);
+		this.placer = new Placer(resources);
 		// A promised count of slots could be broken up by a job that cares which hosts it gets.
-		const alwaysHoldsHosts = guarantees && (!!site.maintenance?.length || !this.queue.isAllPlain());
-		this.plan = new Plan(cluster, this.placer, {alwaysHoldsHosts, recalls: this.depth > 1 && !guarantees});
+		const alwaysReservesHosts = guarantees(site) && (!!site.maintenance?.length || !this.queue.isAllPlain());
+		const isCached = this.depth > 1 && speedUps.reservationCache;
+		this.plan = new (isCached ? CachingPlan : Plan)(cluster, this.placer, alwaysReservesHosts);
 		this.fitter = new Fitter(cluster, this.placer, this.plan, this.limits);
 		this.moves = new Moves(cluster, jobs);
-		this.walk = new Walk(this.queue, this.plan.profile, jobClass => this.mayStart(jobClass));
-		this.preemption = mayPreempt(site) && !isRecorded ? new Preemption(cluster, jobs, this.moves) : undefined;
-		this.promises = guarantees ? new Promises(this.plan, this.queue, saved.promises ?? noPromises) : undefined;
-		this.record = !isRecorded
-			? undefined
-			: {
-					starts: new RecordedStarts(cluster, this.fitter, this.queue, jobs),
-					claims: new Claims(cluster, this.fitter, this.placer, this.walk),
-				};
-		this.isBrief = this.depth <= 1 && !isRecorded && !this.preemption && !this.queue.order.compareForBackfill;
-		this.round = new Round(this);
+		this.preemption = new Preemption(cluster, jobs, this.moves);
+		for (const allocation of origin.allocations) {
+			cluster.take(allocation);
+			if (allocation.serial === 0) this.noteSuspension(allocation as Run);
+		}
+		this.passes = passesOf(site, this);
+		this.clocks = this.passes.flatMap(pass => pass.nextDue?.bind(pass) ?? []);
+		this.guarantee = this.passes.find(pass => pass instanceof GuaranteedPass);
+		this.promises = (this.guarantee && origin.promises) ?? noPromises;
 	}
 
-	/** The job at which the last walk stopped, with others still behind it; else −1. */
-	get blocker(): number {
-		return this.round.blocker;
+	get now(): number {
+		return this.plan.now;
+	}
+
+	save(): SavedScheduler {
+		const {cluster, queue, promises, origin} = this;
+		// Latest first, the order in which they are cheapest to put back.
+		const allocations = cluster.allocations.toArray().reverse();
+		return {...origin, allocations, hostStatus: cluster.status, order: queue.order.save(), promises};
+	}
+
+	/** Called before each event and each round. */
+	advance(now: number, isRound: boolean): void {
+		this.plan.now = now;
+		this.queue.advance(now, isRound);
+	}
+
+	/** Decides a round. Its starts have taken their resources but are still in the queue, until the engine applies `moves`. */
+	decide(now: number, listeners?: Listeners): void {
+		const isIdle = this.queue.size === 0 && this.suspended.length === 0 && this.guarantee === undefined;
+		if (isIdle && listeners === undefined) this.moves.clear();
+		else this.round.run(this.passes, now, listeners && new Audience(this, listeners));
+	}
+
+	/** Decides a round with a plan that explanations can read, and takes it back. `read` is called before that. */
+	rehearse(now: number, listeners: Listeners, leastReservations: number, read?: () => void): void {
+		this.leastReservations = leastReservations;
+		this.plan.looksBeyondDepth(true);
+		this.round.run(this.passes, now, new Audience(this, listeners, !read));
+		read?.();
+		this.moves.retract();
+		this.leastReservations = 0;
+		this.plan.looksBeyondDepth(false);
+		this.plan.reset(now);
+	}
+
+	/** Puts a round in place of the one just decided, whether or not the hosts have room for it. */
+	impose({starts, victims}: ImposedRound, runOf: (job: number) => Run | undefined): void {
+		const {moves, cluster, jobs, now} = this;
+		moves.retract();
+		new ResumePass(this).run(now);
+		for (const [victim, job] of victims) {
+			const run = moves.resumptions.find(({remnant}) => remnant.job === victim)?.run ?? (runOf(victim) as Run);
+			moves.evict(run, run.suspension ? 'requeue' : this.preemption.modeFor(victim, job), job, now);
+		}
+		for (const {job, placement} of starts) {
+			const isWhole = profileOf(jobs, job).exclusive;
+			moves.start(job, isWhole ? withWholeHosts(placement, cluster.resources.slots.total) : placement, now);
+		}
+	}
+
+	/** The round just decided is being applied. */
+	commit(): void {
+		if (this.guarantee) this.promises = {byJob: this.guarantee.kept, mayMove: this.moves.evictions.length > 0};
+	}
+
+	/** Something has happened that may have made room. */
+	loosenPromises(): void {
+		if (this.guarantee && !this.promises.mayMove) this.promises = {...this.promises, mayMove: true};
+	}
+
+	setHostStatus(hosts: readonly number[], to: HostStatus): void {
+		const status = this.cluster.status.slice();
+		for (const host of hosts) status[host] = to;
+		this.cluster.setStatus(status);
+		if (to !== HostStatus.Open) this.promises = noPromises;
+	}
+
+	/** A job has started, resumed or been suspended. */
+	noteRun(run: Run, now: number): void {
+		this.queue.order.use(run.job, run.tasks, now);
+		this.noteSuspension(run);
+	}
+
+	/** That run is over. */
+	noteEnd(run: Run, now: number): void {
+		this.queue.order.use(run.job, -run.tasks, now);
+		if (run.suspension !== undefined) this.suspended = this.suspended.filter(other => other !== run);
 	}
 
 	/** The next time that needs a round although no event may fall on it. */
 	nextDue(now: number): number {
-		return this.record?.starts.nextStartAfter(now) ?? this.promises?.nextDue(now) ?? Infinity;
-	}
-
-	save(): SavedScheduler {
-		return {order: this.queue.order.save(), promises: this.promises?.saved};
-	}
-
-	/** Decides a round. The starts have taken their resources but are still in the queue: apply `moves`, or `retract`. */
-	decide(now: number, observer?: WalkObserver): readonly Run[] {
-		this.moves.clear();
-		if (this.suspended.length > 0) this.resume(now);
-		if (this.queue.size > 0 || observer !== undefined || this.promises !== undefined) this.round.hold(now, observer);
-		return this.moves.starts;
-	}
-
-	addSuspended(run: Run): void {
-		this.suspended = [...this.suspended, run].sort((a, b) => a.start - b.start || a.job - b.job);
-	}
-
-	removeSuspended(run: Run): void {
-		this.suspended = this.suspended.filter(other => other !== run);
-	}
-
-	resume(now: number): void {
-		this.moves.resume(this.suspended, now, run => this.missesWindows(run, now));
-	}
-
-	retract(): void {
-		this.moves.retract();
-	}
-
-	/** The main reason of a job that has its turn in the present state and does not start. */
-	reasonOf(jobClass: JobClass, job = jobClass.head): MainReason {
-		const {fitter, record} = this;
-		const passedOver = fitter.passedOver(jobClass);
-		if (passedOver !== undefined) return passedOver;
-		if (record !== undefined && job <= record.claims.lastWithRoom(jobClass)) return 'UNEXPLAINED';
-		if (fitter.hasRoom(jobClass)) return record || this.blocks || this.blocker >= 0 ? 'PRIORITY' : 'RESERVED';
-		if (record !== undefined && fitter.isShutOut(jobClass)) return 'HOST_UNAVAILABLE';
-		return fitter.lacksOnlyHostsOutOfService(jobClass) ? 'HOST_UNAVAILABLE' : 'NO_RESOURCE';
-	}
-
-	/** For a job whose reason is `PRIORITY`: those that come first. */
-	jobsAheadOf(job: number): readonly number[] {
-		return this.record
-			? this.record.claims.claimants.filter(other => this.queue.order.before(other, job))
-			: [this.blocker];
-	}
-
-	/** Whether such a job would fit at the present turn, or under `recorded`, at the present claim. */
-	wouldFit(jobClass: JobClass): boolean {
-		if (this.fitter.passedOver(jobClass)) return false;
-		return this.record ? this.record.claims.leaveRoomFor(jobClass) : !!this.fitter.attempt(jobClass);
+		const {clocks} = this;
+		let soonest = Infinity;
+		for (let index = 0; index < clocks.length; index++) soonest = Math.min(soonest, clocks[index](now));
+		return soonest;
 	}
 
 	/** Until then, with no event, a round would find just what the last did. */
 	steadyUntil(now: number): number {
-		if (this.queue.order.variesWithTime) return now;
-		if (!this.cluster.resources.site.maintenance) return Infinity;
-		const contacts = this.queue.classes
-			.toArray()
-			.map(({kind, limit}) => kind.windows?.nextContact(now, limit) ?? Infinity);
-		return contacts.reduce((soonest, time) => Math.min(soonest, time), Infinity);
+		if (this.queue.order.variesWithTime || !this.speedUps.idleRounds) return now;
+		timesUsed.idleRounds++;
+		const classes = this.site.maintenance ? this.queue.classes.toArray() : [];
+		return classes.reduce(
+			(soonest, {kind, limit}) => Math.min(soonest, kind.windows?.nextContact(now, limit) ?? Infinity),
+			Infinity,
+		);
 	}
 
-	/** A pause moves a job's limit, which may then run into a window that it was clear of. */
-	private missesWindows(run: Run, now: number): boolean {
-		const allowed = this.queue
-			.classOf(run.job)
-			.kind.windows?.allowed(this.cluster.resources.everyHost, now, run.plannedEnd);
-		return !allowed || [...sharesOf(run).keys()].every(host => hasBit(allowed, host));
-	}
-
-	private mayStart(jobClass: JobClass): boolean {
-		const {fitter} = this;
-		if (fitter.passedOver(jobClass)) return false;
-		if (jobClass.kind.preemptor) return true;
-		return fitter.mayHaveRoom(jobClass) && (this.plan.holds.isEmpty || fitter.mayHaveRoomAroundReservations(jobClass));
+	private noteSuspension(run: Run): void {
+		if (run.suspension !== undefined)
+			this.suspended = [...this.suspended, run].sort((a, b) => a.start - b.start || a.job - b.job);
 	}
 }

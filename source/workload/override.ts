@@ -44,7 +44,7 @@ function withoutRequests(jobs: JobTable): JobTable {
 /** The changes that still mean something on another site, with their settings worked out again from it. */
 async function carryOver(changes: readonly TimedChange[], start: Site, isPool: boolean): Promise<TimedChange[]> {
 	if (changes.length === 0) return [];
-	const [{changeSettings}, {addsHosts, hostNamesOf}] = await Promise.all([
+	const [{changeSettings}, {changeTypeOf, hostNamesOf}] = await Promise.all([
 		importSettings(),
 		import('../formats/scenario/site.js'),
 	]);
@@ -59,7 +59,7 @@ async function carryOver(changes: readonly TimedChange[], start: Site, isPool: b
 		const remade = unlessRefused((): Change => {
 			const added = change.origin === 'cluster' && change.settings.hosts?.slice(-1);
 			const settings = added ? {hosts: [...site.hosts, ...added]} : changeSettings(site, [change.text]);
-			const type = addsHosts(site.hosts, settings.hosts) ? 'HOST_ADD' : 'CONFIG';
+			const type = changeTypeOf(site.hosts, settings.hosts);
 			site = {...site, ...settings};
 			if (settings.hosts) known = hostNamesOf(site.hosts);
 			return {...change, type, settings};

@@ -90,7 +90,7 @@ export function sampleFrame({name = 'ada', hosts = sampleHosts()} = {}) {
 				['user', name],
 				['tasks', '2..5'],
 			],
-			trace: Array.from({length: 60}, (_, index) => `  plan ${index + 1} ${name}`),
+			trace: Array.from({length: 60}, (_, index) => [`  plan ${index + 1} ${name}`]),
 		},
 	};
 }

@@ -31,7 +31,7 @@ test('fair share is as of the present after rounds that passed all at once', asy
 	const priorityAfter = (...commands) => {
 		const {debug, say} = drive(workload);
 		say(...commands);
-		return debug.engine.state.scheduler.queue.order.scoreOf(0);
+		return debug.engine.state.scheduler.order.scoreOf(0);
 	};
 	expect(priorityAfter('goto round 10')).toBeLessThan(priorityAfter('goto round 3'));
 	expect(priorityAfter('goto round 10')).toBe(priorityAfter(...Array(10).fill('step')));

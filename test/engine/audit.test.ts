@@ -69,8 +69,7 @@ test('under guarantee, no job starts later than it was first promised', slow, as
 		const first = new Map();
 		while (!engine.isComplete) {
 			engine.run(engine.round + 1);
-			for (const [job, {from}] of engine.state.scheduler.promises.saved.byJob)
-				if (!first.has(job)) first.set(job, from);
+			for (const [job, {from}] of engine.state.control.promises.byJob) if (!first.has(job)) first.set(job, from);
 		}
 		const {jobs} = audit(site, recordingOf(workload));
 		const mayLapse = ({throttle, depends}) => throttle || depends?.conditions.some(({isNegated}) => isNegated);

@@ -93,7 +93,7 @@ test.each([
 
 test('an engine that holds rounds without getting anywhere stops with an error', async () => {
 	const engine = new Engine(await loadWorkload({path: dump([{id: 1, start: 0, end: 2, nodes: 'n1'}])}));
-	engine.state.scheduler.nextDue = now => now;
+	engine.state.control.nextDue = now => now;
 	expect(() => engine.run(10_000)).toThrow('the replay is stuck');
 });
 

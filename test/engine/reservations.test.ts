@@ -67,7 +67,7 @@ test('an array that waits for hosts does not put off a job for which there are s
 	const {rows} = replay(await load(scenario));
 	expect(rows.at(-1).start).toBe(500);
 	// With every reservation wanted, there is no horizon.
-	expect(rows).toEqual(replay(await load(scenario), {afterWalk() {}, wantsReservation: () => true}).rows);
+	expect(rows).toEqual(replay({...(await load(scenario)), without: ['all']}).rows);
 });
 
 test.each([1, 2])('a promise of %i hosts moves up when a job ends early, and backfill respects it', async hosts => {

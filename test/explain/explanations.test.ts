@@ -135,6 +135,6 @@ describe('a pending job says what it lacks', () => {
 		say('step');
 		const viewer = new Viewer(debug);
 		viewer.show({pending: 3, rounds: 3});
-		expect(viewer.look('paused').pending.table.rows).toMatchObject([{job: '2', reason}]);
+		expect(viewer.views('paused').pending.table.rows).toMatchObject([{job: '2', reason}]);
 	});
 });

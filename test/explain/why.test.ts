@@ -176,7 +176,7 @@ describe('the record', () => {
 		const logs = fc.array(row, {minLength: 1, maxLength: 25, size: 'max'});
 		const property = fc.asyncProperty(logs, async drafts => {
 			const jobs = drafts.toSorted((a, b) => a[0] - b[0]).map((draft, index) => [index + 1, ...draft]);
-			for (const {time, reasons} of reasonsByRound(await open(log(9, jobs)))) {
+			for (const {time, reasons} of reasonsByRound(await open(log(9, jobs), {policy: 'recorded', slots: 9}))) {
 				const running = jobs.filter(
 					([, submit, wait, runtime]) => submit + wait <= time && time < submit + wait + runtime,
 				);

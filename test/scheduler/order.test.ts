@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {checkOrderExpression, orderFields} from '../../source/request/order-rule.js';
 import {Order} from '../../source/scheduler/rules/order/order.js';
+import {switchedOn} from '../../source/scheduler/speed-ups/switches.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 
 const {load} = scenarioDriver();
@@ -10,7 +11,7 @@ const numbered = jobs => jobs.map((job, row) => ({id: row + 1, runtime: 10, ...j
 
 async function orderOf(settings, rows) {
 	const {site, jobs} = await load({hosts, ...settings, jobs: numbered(rows)});
-	const order = new Order(site, jobs, 10);
+	const order = new Order(site, jobs, 10, switchedOn());
 	order.advance(0, true);
 	const ids = (compare = (a, b) => order.compare(a, b)) =>
 		[...jobs.id.keys()]
@@ -105,7 +106,13 @@ describe('usage', () => {
 	test('keeps what has decayed when the half-life changes', async () => {
 		const {order, site, jobs} = await orderOf(settings, [{user: 'ada'}]);
 		order.advance(1000, false);
-		const changed = new Order({...site, priority: {...site.priority, halfLife: 0}}, jobs, 10, order.save());
+		const changed = new Order(
+			{...site, priority: {...site.priority, halfLife: 0}},
+			jobs,
+			10,
+			switchedOn(),
+			order.save(),
+		);
 		changed.advance(9000, true);
 		expect(changed.shares.root.usage).toBeCloseTo(400, 9);
 	});
@@ -116,7 +123,7 @@ describe('usage', () => {
 		const {site, jobs} = await orderOf({...settings, priority}, rows);
 		const step = fc.record({gap: fc.nat(400), job: fc.nat(3), restores: fc.boolean(), releases: fc.boolean()});
 		const play = (steps, isDisturbed) => {
-			let [order, now] = [new Order(site, jobs, 10), 0];
+			let [order, now] = [new Order(site, jobs, 10, switchedOn()), 0];
 			const running = new Set();
 			for (const {gap, job, restores, releases} of steps) {
 				for (let idle = now; isDisturbed && idle < now + gap; idle += 70) {
@@ -128,7 +135,7 @@ describe('usage', () => {
 				if (releases) order.becameEligible(job, job + 1, now);
 				else if (running.delete(job)) order.use(job, -3, now);
 				else if (running.add(job)) order.use(job, 3, now);
-				if (isDisturbed && restores) order = new Order(site, jobs, 10, order.save());
+				if (isDisturbed && restores) order = new Order(site, jobs, 10, switchedOn(), order.save());
 			}
 			return [order.shares.root.usage, ...rows.map((_, job) => order.scorer.score(job))];
 		};
@@ -176,8 +183,8 @@ describe('multifactor priority', () => {
 
 test('the record counts age from eligibility', async () => {
 	const {site, jobs} = await orderOf({}, [{begin: 50}, {submit: 10}]);
-	expect(new Order({...site, policy: 'recorded'}, jobs, 10).before(1, 0)).toBe(true);
-	expect(new Order(site, jobs, 10).before(0, 1)).toBe(true);
+	expect(new Order({...site, policy: 'recorded'}, jobs, 10, switchedOn()).before(1, 0)).toBe(true);
+	expect(new Order(site, jobs, 10, switchedOn()).before(0, 1)).toBe(true);
 });
 
 describe('rules', () => {

@@ -50,7 +50,7 @@ export function scenarioText(site) {
 			priority: job.priority || undefined,
 			array: job.elements && `1-${job.elements}${job.throttle ? `%${job.throttle}` : ''}`,
 			tasks: job.min === job.max ? job.min : `${job.min}..${job.max}`,
-			request: requestText(job),
+			request: (!job.hosts && job.request) || requestText(job),
 			...picked(job, 'user', 'account', 'qos', 'hold', 'begin', 'exit', 'exclusive'),
 			hosts: job.hosts && `${job.hosts.min}..${job.hosts.max}`,
 			depends: job.depends && dependsText(job.depends),

@@ -170,6 +170,36 @@ const policyFeatures = {
 	growth: {site: {added: oneTimeIn(4, record({at: between(1, 40), group: hostGroup}))}},
 };
 
+/** Requests that only the engine itself can judge. */
+const unusualRequests = {
+	request: oneTimeIn(
+		5,
+		fc.constantFrom(
+			'1*{rusage[mem=3]} + 2*{span[hosts=1]}',
+			'2*{rusage[gpu=1] span[hosts=1]} + 3*{rusage[mem=2/task]}',
+			'{rusage[gpu=2] span[hosts=1]} || {rusage[mem=2/task] span[ptile=1]}',
+			'6*{span[hosts=2]} || 2*{rusage[licence=2]}',
+			'rusage[licence=1/host]',
+			'rusage[mem=4/job]',
+			'rusage[mem=3/job:gpu=1] order[-mem]',
+		),
+	),
+};
+
+/** Past the engine's thresholds: over 32 hosts, 128 classes of like jobs and 32 reservations. */
+const large = {
+	groups: listOf(
+		fc.tuple(hostGroup, between(14, 33)).map(([group, count]) => ({...group, count})),
+		3,
+		3,
+	),
+	licences: between(10, 60),
+	job: {
+		submit: fc.oneof(between(0, 3), between(0, 40)),
+		min: fc.oneof(between(1, 4), between(1, 24), between(1, 90)),
+	},
+};
+
 export const everyFeature = [...allFeatures, ...Object.keys(policyFeatures)];
 
 /** A job waits only for those listed before it, so there is no cycle. */
@@ -241,7 +271,8 @@ function assemble({policy, groups, jobs: drafts, licences, highHosts, events = [
 }
 
 /** Sites that use these features, beside the policies, limits and default placements. */
-export function sitesWith(features) {
+export function sitesWith(features, {isLarge = false, hasUnusualRequests = false} = {}) {
+	const {job: largeJob, ...largeSite} = isLarge ? large : {};
 	const added = (table, part) =>
 		Object.assign({}, ...features.map(feature => table[feature] ?? policyFeatures[feature]?.[part]));
 	return record({
@@ -249,7 +280,11 @@ export function sitesWith(features) {
 		placement: fc.constantFrom('balanced', 'pack'),
 		groups: listOf(hostGroup, 2, 3),
 		licences: between(3, 8),
-		jobs: listOf(record({...plainJob, ...added(jobFeatures, 'job')}), 1, 30),
+		...largeSite,
+		jobs: listOf(
+			record({...plainJob, ...largeJob, ...added(jobFeatures, 'job'), ...(hasUnusualRequests && unusualRequests)}),
+			...(isLarge ? [300, 340] : [1, 30]),
+		),
 		...added(siteFeatures, 'site'),
 	}).map(assemble);
 }

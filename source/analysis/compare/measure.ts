@@ -5,7 +5,7 @@ import type {Observer} from '../../engine/observer.js';
 import {runWhile} from '../../engine/slices.js';
 import type {JobTable} from '../../model/jobs.js';
 import type {Workload} from '../../model/workload.js';
-import type {Run} from '../../scheduler/cluster/allocation.js';
+import type {Run} from '../../scheduler/index.js';
 import {summarize} from '../summary.js';
 import {ResourceUse} from './resource-use.js';
 import type {Figures} from './types.js';

@@ -1,7 +1,7 @@
 import {sum} from '../../base/sum.js';
 import type {Engine} from '../../engine/engine.js';
 import type {Observer} from '../../engine/observer.js';
-import type {Run} from '../../scheduler/cluster/allocation.js';
+import type {Run} from '../../scheduler/index.js';
 
 /** Adds up what runs take within the window, other than slots. */
 export class ResourceUse implements Observer {

@@ -1,11 +1,11 @@
+import {Phase} from '../../engine/eligibility.js';
 import type {Engine} from '../../engine/engine.js';
 import type {Observer} from '../../engine/observer.js';
 import {ReasonTracker} from '../../engine/reason-tracker.js';
-import {Phase} from '../../engine/state.js';
 import type {WaitReason} from '../../explain/why/wait-watcher.js';
 import type {Ending} from '../../model/jobs.js';
 import {type MainReason, mainReasons} from '../../model/reason.js';
-import type {Run} from '../../scheduler/cluster/allocation.js';
+import type {Run} from '../../scheduler/index.js';
 import {Bins} from './bins.js';
 
 export const causes: readonly WaitReason[] = ['INTERVAL', 'REQUEUED', ...mainReasons];
@@ -57,7 +57,7 @@ export class WaitCharges implements Observer {
 	/** By job: the spell last charged. It goes on if another cause comes between for no time. */
 	private readonly last: {cause: Uint8Array; seconds: Float64Array; round: Float64Array};
 	private readonly engine: Engine;
-	private readonly tracker: ReasonTracker;
+	private readonly reasons: ReasonTracker;
 	private readonly spells?: Spell[];
 	private usedSlots = 0;
 	private usedSince = 0;
@@ -76,8 +76,8 @@ export class WaitCharges implements Observer {
 		this.last = {cause: new Uint8Array(count), seconds: new Float64Array(count), round: new Float64Array(count)};
 		this.engine = engine;
 		this.spells = spells;
-		this.tracker = new ReasonTracker(engine);
-		engine.observe(this.tracker);
+		this.reasons = new ReasonTracker(engine);
+		engine.observe(this.reasons);
 		engine.observe(this);
 	}
 
@@ -88,9 +88,9 @@ export class WaitCharges implements Observer {
 			this.settle(job);
 			this.starts[job] = now;
 		}
-		for (const [from, to] of this.tracker.changed) {
+		for (const [from, to] of this.reasons.changed) {
 			for (let job = from; job < to; job++) {
-				const cause = causes.indexOf(this.tracker.reasonOf(job) as MainReason);
+				const cause = causes.indexOf(this.reasons.reasonOf(job) as MainReason);
 				if (state.phases[job] !== Phase.Pending || cause < 0 || cause === this.cause[job]) continue;
 				// The first reason that a job is given goes back to when it began to wait.
 				if (this.cause[job] !== INTERVAL) this.settle(job);

@@ -14,8 +14,7 @@ import {
 	type RecordedPreemption,
 	roundAt,
 } from '../../model/recording.js';
-import type {Run} from '../../scheduler/cluster/allocation.js';
-import type {Eviction} from '../../scheduler/moves.js';
+import type {Eviction, Run} from '../../scheduler/index.js';
 
 export function isAsRecorded(state: State, run: Run, recorded: RecordedDispatch): boolean {
 	const {hosts} = state.cluster.resources;

@@ -1,16 +1,16 @@
 import {InputError} from '../../base/errors.js';
 import {Phase} from '../../engine/eligibility.js';
 import {Engine, Next} from '../../engine/engine.js';
-import {type ImposedRound, imposedBy} from '../../engine/imposed-round.js';
+import {imposedBy} from '../../engine/imposed-round.js';
 import {ReasonTracker} from '../../engine/reason-tracker.js';
+import {traceText} from '../../explain/trace.js';
 import {inspectTurn} from '../../explain/turn.js';
 import {decisionsEqual} from '../../model/equality.js';
 import {JobLabels} from '../../model/job-labels.js';
 import type {MainReason} from '../../model/reason.js';
 import {compareMoments, partsOf, type RecordedDecision, type Recording} from '../../model/recording.js';
 import type {Workload} from '../../model/workload.js';
-import type {Run} from '../../scheduler/cluster/allocation.js';
-import type {Eviction} from '../../scheduler/moves.js';
+import type {Eviction, ImposedRound, Run} from '../../scheduler/index.js';
 import {arePreemptionsAsRecorded, isAsRecorded, preemptionFor} from './as-recorded.js';
 import {decisionText, type Mismatch, partsText, pendText, type Verification} from './result.js';
 
@@ -153,7 +153,7 @@ class Verifier {
 		const preemptions = moves.filter(move => move.kind === 'PREEMPT');
 		const recorded = new Map(imposed.starts.map(({job}, at) => [job, dispatches[at]]));
 		const computed = new Map(decided.map(run => [run.job, run]));
-		const {order} = state.scheduler.queue;
+		const {order} = state.scheduler;
 		const jobs = [...new Set([...recorded.keys(), ...computed.keys(), ...imposed.victims.values()])].sort((a, b) =>
 			order.before(a, b) ? -1 : 1,
 		);
@@ -238,7 +238,7 @@ class Verifier {
 		if (this.first) return;
 		const {engine} = this;
 		const [recorded, computed] = texts();
-		const trace = inspectTurn(engine, job)?.trace ?? [];
+		const trace = traceText(inspectTurn(engine, job)?.trace);
 		const place = {round: engine.round + 1, time: engine.nextTime, job: this.labels.label(job)};
 		this.first = {kind, ...place, recorded, computed, trace};
 	}
@@ -250,7 +250,7 @@ class Verifier {
 		const {engine} = this;
 		const job = decision.kind === 'PEND' ? decision.jobs[0] : decision.job;
 		const row = engine.review.isUnderWay ? this.labels.find(job)?.[0][0] : undefined;
-		const trace = (row !== undefined && inspectTurn(engine, row)?.trace) || [];
+		const trace = row === undefined ? [] : traceText(inspectTurn(engine, row)?.trace);
 		const recorded = decisionText(decision);
 		this.first = {kind: decision.kind, round: engine.round + 1, time, job, recorded, computed, trace};
 	}

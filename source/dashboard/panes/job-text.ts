@@ -27,11 +27,7 @@ function factLines(facts: JobView['facts'], width: number): Line[] {
 	return lines;
 }
 
-function traceTone(text: string): Tone {
-	if (text.startsWith('[trace]')) return 'accent';
-	if (/succeeded|outcome: DISPATCH/.test(text)) return 'good';
-	return text.includes('outcome:') ? 'warning' : 'plain';
-}
+const traceTones = {heading: 'accent', success: 'good', refusal: 'warning'} as const;
 
 /** The wait from left to right, and under it a mark where the replay stands. */
 function barLines({bar: reasons, nowAt}: WaitView, width: number): Line[] {
@@ -101,6 +97,7 @@ export function jobText(view: JobView, width: number, roomy: boolean, selected =
 		}
 	}
 	part(...factLines(facts, width));
-	if (trace.length > 0) lines.push([], ...trace.flatMap(text => rows(text, traceTone(text), 2)));
+	if (trace.length > 0)
+		lines.push([], ...trace.flatMap(([text, role]) => rows(text, role ? traceTones[role] : 'plain', 2)));
 	return {lines, choices};
 }

@@ -1,7 +1,7 @@
 import type {Condition, Moment} from '../../analysis/conditions.js';
 import type {ReplayEvent} from '../../model/events.js';
 import {isTrue, type Value} from '../../request/evaluate.js';
-import type {Run} from '../../scheduler/cluster/allocation.js';
+import type {Run} from '../../scheduler/index.js';
 import type {Timeline} from '../timeline.js';
 import type {Subjects, Trigger} from './kinds.js';
 

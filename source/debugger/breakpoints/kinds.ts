@@ -2,7 +2,7 @@ import {differsFromRecording} from '../../analysis/verify/as-recorded.js';
 import {InputError} from '../../base/errors.js';
 import type {Engine} from '../../engine/engine.js';
 import {eventTypes, type JobRange, type ReplayEvent} from '../../model/events.js';
-import type {Run} from '../../scheduler/cluster/allocation.js';
+import type {Run} from '../../scheduler/index.js';
 import {jobsOf, nothing, wholeNumber} from '../arguments.js';
 import {resolveWord} from '../command-line.js';
 import type {Debugger} from '../debugger.js';

@@ -2,15 +2,14 @@ import {sum} from '../../base/sum.js';
 import {tableLines} from '../../base/table.js';
 import {formatAmount, formatCount, plural} from '../../base/units.js';
 import {profileOf} from '../../model/jobs.js';
-import {HostStatus} from '../../scheduler/cluster/cluster.js';
-import type {Pool} from '../../scheduler/cluster/pool.js';
+import {HostStatus, type PoolView} from '../../scheduler/index.js';
 import {hostOf} from '../arguments.js';
 import type {Command} from '../command.js';
 import {reportHost, statusName} from '../host-report.js';
 
 const ROWS_SHOWN = 60;
 
-const useText = ({name}: Pool, total: number, free: number) =>
+const useText = ({name}: PoolView, total: number, free: number) =>
 	total > 0 ? `${formatAmount(name, total - free)}/${formatAmount(name, total)}` : '-';
 
 export const infoHosts: Command = {

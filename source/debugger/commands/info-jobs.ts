@@ -44,7 +44,7 @@ export const infoJobs: Command = {
 		const toCome = state.firstAdded - state.nextJob;
 		const ended = jobs.count - toCome - waiting.size - runs.length;
 		const leftOut = pending.count + runs.length - rows.length;
-		const suspended = state.scheduler.suspended.length;
+		const suspended = state.scheduler.suspendedCount;
 		const counts = `${formatCount(waiting.size)} pending, ${formatCount(runs.length - suspended)} running, ${suspended > 0 ? `${formatCount(suspended)} suspended, ` : ''}${formatCount(ended)} ended, ${formatCount(toCome)} to come`;
 		console.print(leftOut > 0 ? `${counts}; ${formatCount(leftOut)} rows left out` : counts);
 	},

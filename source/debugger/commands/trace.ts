@@ -1,5 +1,5 @@
 import {formatCount} from '../../base/units.js';
-import type {TraceLevel} from '../../explain/trace.js';
+import {type TraceLevel, traceText} from '../../explain/trace.js';
 import {jobName} from '../../model/job-ids.js';
 import {jobOf, jobsOf, nothing, wholeNumber} from '../arguments.js';
 import type {Command} from '../command.js';
@@ -37,12 +37,12 @@ export const trace: Command = {
 		if (round === 0 || round > engine.round)
 			return console.print(`round ${formatCount(round || 1)} has not been held yet: step first`);
 		const turn = timeline.turnOf(job, level as TraceLevel, round);
-		if (turn) return console.print(turn.trace);
+		if (turn) return console.print(traceText(turn.trace));
 		console.print(`job ${name} was not pending in round ${formatCount(round)}`);
 		const {attempt} = timeline.outcomes.statusOf(job);
 		if (!attempt || rest) return;
 		console.print(
-			timeline.turnOf(job, level as TraceLevel, timeline.roundThatStarted(job, attempt.start))?.trace ?? [],
+			traceText(timeline.turnOf(job, level as TraceLevel, timeline.roundThatStarted(job, attempt.start))?.trace),
 		);
 	},
 };

@@ -2,10 +2,10 @@ import {InputError} from '../../base/errors.js';
 import {Phase} from '../../engine/eligibility.js';
 import {parseJobFields, splitAssignments, submission, withFields} from '../../formats/scenario/job-edits.js';
 import {changeSettings} from '../../formats/scenario/settings.js';
-import {addsHosts, requireHosts} from '../../formats/scenario/site.js';
+import {changeTypeOf, requireHosts} from '../../formats/scenario/site.js';
 import type {JobRange} from '../../model/events.js';
 import {appendRow, countJobs, formatJobRanges} from '../../model/job-ids.js';
-import {HostStatus} from '../../scheduler/cluster/cluster.js';
+import {HostStatus} from '../../scheduler/index.js';
 import {jobsOf} from '../arguments.js';
 import type {Command} from '../command.js';
 import {firstWord} from '../command-line.js';
@@ -133,7 +133,7 @@ export const whatIfCommands: Command[] = [
 			const settings = changeSettings(site, splitAssignments(text));
 			let type: 'HOST_ADD' | 'CONFIG';
 			try {
-				type = addsHosts(site.hosts, settings.hosts) ? 'HOST_ADD' : 'CONFIG';
+				type = changeTypeOf(site.hosts, settings.hosts);
 			} catch (error) {
 				if (!(error instanceof InputError)) throw error;
 				return debug.console.warn(`declined: ${error.problem}`);

@@ -6,12 +6,12 @@ import {formatAmount, plural} from '../../base/units.js';
 import {divideIdle} from '../../explain/idle.js';
 import {lastRoundPlan} from '../../explain/reservations.js';
 import {jobAndUser, quantity} from '../../explain/wording.js';
-import type {Pool} from '../../scheduler/cluster/pool.js';
+import type {PoolView} from '../../scheduler/index.js';
 import type {Scene} from '../scene.js';
 
 const JOBS_NAMED = 3;
 
-function poolNamed(pools: readonly Pool[], name: string): Pool {
+function poolNamed(pools: readonly PoolView[], name: string): PoolView {
 	const pool = pools.find(candidate => candidate.name === name);
 	if (pool) return pool;
 	const names = pools.map(candidate => candidate.name);

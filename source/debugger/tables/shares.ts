@@ -2,7 +2,7 @@ import {formatTimeNear} from '../../base/clock.js';
 import {tableLines} from '../../base/table.js';
 import {formatCount, formatDuration, formatShare} from '../../base/units.js';
 import {formatScore} from '../../explain/priority.js';
-import type {ShareNode} from '../../scheduler/rules/order/share-tree.js';
+import type {ShareNode} from '../../scheduler/index.js';
 import type {Scene} from '../scene.js';
 
 /** The rows of all that is below an account, highest level first. */
@@ -25,7 +25,7 @@ function rowsBelow(account: ShareNode, indent?: string): string[][] {
 }
 
 export function shareLines({engine}: Scene): string[] {
-	const {shares, recomputedAt} = engine.state.scheduler.queue.order;
+	const {shares, recomputedAt} = engine.state.scheduler.order;
 	if (!shares) return ['no shares: the site has neither accounts nor priority'];
 	const {fairshare, halfLife} = shares.settings;
 	const decay = halfLife === 0 ? 'no decay' : `half-life ${formatDuration(halfLife)}`;

@@ -5,8 +5,6 @@ import {heldAmounts, lastRoundPlan} from '../../explain/reservations.js';
 import {inWindowAt} from '../../explain/windows.js';
 import {jobName} from '../../model/job-ids.js';
 import {forEachHost, tasksOn} from '../../model/placement.js';
-import {hasBit} from '../../scheduler/cluster/bitset.js';
-import {smallestShare} from '../../scheduler/place/task-counts.js';
 import type {Scene} from '../scene.js';
 import {HostState} from './host-state.js';
 
@@ -75,21 +73,14 @@ function statesOf(scene: Scene): Uint8Array {
 
 function marksOf({engine: {state}, outcomes}: Scene, job: number): HostMarks {
 	const {scheduler, cluster, jobs} = state;
-	const {hosts, everyHost} = cluster.resources;
+	const {hosts} = cluster.resources;
 	const marked = new Uint8Array(hosts.count);
 	const status = outcomes.statusOf(job);
 	const attempt = status.state === 'PEND' ? undefined : status.attempt;
 	if (attempt) forEachHost(attempt.placement, host => void marked.fill(1, host, host + 1));
 	else {
-		const empty = scheduler.fitter.viewEmpty(everyHost);
-		for (const {option, counts} of scheduler.queue.classOf(job).choices) {
-			for (const part of option.parts) {
-				const tasks = part.count || counts.least;
-				const share = Math.min(tasks, smallestShare(part, tasks));
-				for (let host = 0; host < hosts.count; host++)
-					if (hasBit(part.eligible, host) && empty.room(part, host) >= share) marked[host] = 1;
-			}
-		}
+		const suits = scheduler.suitsHost(job);
+		for (let host = 0; host < hosts.count; host++) marked[host] = Number(suits(host));
 	}
 	const list: number[] = [];
 	for (let host = 0; host < hosts.count; host++) if (marked[host]) list.push(host);
@@ -135,8 +126,8 @@ export function hostsView(scene: Scene, {job, host}: {job?: number; host?: numbe
 		names: hosts.count <= MOST_NAMED ? hosts.names : [],
 		marks: job !== undefined && job >= 0 && job < jobs.count ? marksOf(scene, job) : undefined,
 		cursor: host !== undefined && host >= 0 && host < hosts.count ? cursorAt(scene, host) : undefined,
-		running: runningCount - scheduler.suspended.length,
-		suspended: scheduler.suspended.length,
+		running: runningCount - scheduler.suspendedCount,
+		suspended: scheduler.suspendedCount,
 		...scene.usage.read(),
 	};
 }

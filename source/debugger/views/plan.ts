@@ -93,8 +93,8 @@ export function planView(scene: Scene, {job: selected = -1}: {job?: number} = {}
 	const reserved = reservations.map(({job, tasks, from, until}) => block(job, tasks, from, until));
 	const isUnplanned =
 		selected >= 0 && state.pendingAmong([[selected, selected + 1]]).length > 0 && !reserved.some(b => b.isSelected);
-	const asked = isUnplanned ? scheduler.queue.classOf(selected) : undefined;
-	const wanted = asked && asked.tasks < Infinity ? block(selected, asked.tasks, now, now + asked.limit) : undefined;
+	const asked = isUnplanned ? scheduler.requestOf(selected).fewestSlots : Infinity;
+	const wanted = asked < Infinity ? block(selected, asked, now, now + jobs.limit[selected]) : undefined;
 	const span = spanOf(running, reserved);
 	const windows = windowsAhead(state, now)
 		.filter(({window}) => window.from < now + span)

@@ -1,5 +1,6 @@
 // What a screen shows of a replay: plain data that is cheap to clone, with only the rows in view.
 
+import type {TraceLine} from '../../explain/trace.js';
 import type {LogLine} from '../log-text.js';
 import type {HostsView} from './hosts.js';
 
@@ -127,7 +128,7 @@ export interface JobView {
 	/** The whole wait, past and future. Absent for a job that has none. */
 	readonly wait?: WaitView | 'working' | 'when paused';
 	readonly facts: readonly (readonly [label: string, value: string])[];
-	readonly trace: readonly string[];
+	readonly trace: readonly TraceLine[];
 }
 
 export interface Views {

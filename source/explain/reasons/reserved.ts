@@ -1,4 +1,5 @@
 import {plural} from '../../base/units.js';
+import type {Diagnosis} from '../../model/diagnosis.js';
 import {jobInProse} from '../wording.js';
 import type {Reason} from './shared/definition.js';
 import {outlookText} from './shared/phrases.js';
@@ -12,12 +13,12 @@ export const reserved: Reason = {
 		meaning: 'There was room, but it was being kept for a job ahead.',
 	},
 	sentences: (diagnosis, setting) => {
-		const {reservation: held} = diagnosis;
-		const whose =
-			held &&
-			`${jobInProse(setting.jobs, held.job)}, which has ${plural(held.tasks, 'slot')} reserved from ${setting.clock(held.from)}`;
+		const {job, from, tasks} = diagnosis.reservation as NonNullable<Diagnosis['reservation']>;
+		const whose = `${jobInProse(setting.jobs, job)}, which has ${plural(tasks, 'slot')} reserved from ${setting.clock(from)}`;
 		return [
-			`There is room now, but within its time limit it would delay ${whose ?? 'a reservation'}.`,
+			job === diagnosis.job
+				? 'There is room now, but it keeps the start that it was promised until something ends or changes.'
+				: `There is room now, but within its time limit it would delay ${whose}.`,
 			outlookText(diagnosis, setting),
 		];
 	},

@@ -1,7 +1,6 @@
 import {largestPassing} from '../../base/search.js';
 import type {Engine} from '../../engine/engine.js';
-import type {JobClass} from '../../scheduler/queue/job-class.js';
-import type {Scheduler} from '../../scheduler/scheduler.js';
+import type {SchedulerView} from '../../scheduler/index.js';
 import type {Knob} from './knobs.js';
 
 /** Finds the largest value of a knob at which a job would have fitted at any of its turns. One probe a turn. */
@@ -11,7 +10,7 @@ export class Gauge {
 	best: number;
 	/** Each time at which a larger value fitted than had before. */
 	readonly readings: {readonly value: number; readonly time: number}[] = [];
-	private next?: {scheduler: Scheduler; jobClass: JobClass};
+	private next?: {scheduler: SchedulerView; fits: () => boolean};
 
 	constructor(knob: Knob) {
 		this.knob = knob;
@@ -22,10 +21,10 @@ export class Gauge {
 	read({state: {scheduler}, now}: Engine, job: number): void {
 		const {knob} = this;
 		if (this.best === knob.most) return;
-		const classAt = (value: number) => scheduler.queue.classLike(job, knob.edit(value));
-		if (this.next?.scheduler !== scheduler) this.next = {scheduler, jobClass: classAt(this.best + 1)};
-		if (!scheduler.wouldFit(this.next.jobClass)) return;
-		this.best = largestPassing(this.best + 1, knob.most, value => scheduler.wouldFit(classAt(value)));
+		const fitsAt = (value: number) => scheduler.wouldFit(job, knob.edit(value));
+		if (this.next?.scheduler !== scheduler) this.next = {scheduler, fits: fitsAt(this.best + 1)};
+		if (!this.next.fits()) return;
+		this.best = largestPassing(this.best + 1, knob.most, value => fitsAt(value)());
 		this.readings.push({value: this.best, time: now});
 		this.next = undefined;
 	}

@@ -2,6 +2,7 @@ import {formatAmount, formatCount, formatDuration, isSized, parseSize, plural} f
 import type {State} from '../../engine/state.js';
 import type {JobEdit} from '../../model/job-edit.js';
 import {profileOf} from '../../model/jobs.js';
+import {followsRecord} from '../../model/site.js';
 import {quantity, taskRange} from '../wording.js';
 
 /** One way to ask for less. A job that starts sooner at some value is taken to do so at any lower one. */
@@ -63,6 +64,6 @@ function usageKnobs({jobs}: State, job: number): Knob[] {
 }
 
 export function knobsOf(state: State, job: number): Knob[] {
-	const limit = state.site.policy === 'recorded' ? [] : [limitKnob(state, job)];
+	const limit = followsRecord(state.site) ? [] : [limitKnob(state, job)];
 	return [...limit, tasksKnob(state, job), ...usageKnobs(state, job)].filter(({least, most}) => least <= most);
 }

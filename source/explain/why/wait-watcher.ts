@@ -1,11 +1,10 @@
+import {Phase} from '../../engine/eligibility.js';
 import type {Engine} from '../../engine/engine.js';
 import type {Observer} from '../../engine/observer.js';
-import {Phase} from '../../engine/state.js';
 import type {Ending} from '../../model/jobs.js';
 import type {MainReason} from '../../model/reason.js';
-import type {Run} from '../../scheduler/cluster/allocation.js';
-import {TurnWatcher} from '../turn.js';
-import {blockersOf} from './blockers.js';
+import type {Refusal, Run, Verdict, Watcher} from '../../scheduler/index.js';
+import {obstaclesOf} from '../obstacles.js';
 
 /** `INTERVAL` is a wait for the next round and nothing else; `REQUEUED` is a run that was cut short and lost. */
 export type WaitReason = MainReason | 'INTERVAL' | 'REQUEUED';
@@ -30,21 +29,23 @@ export interface Overtaking {
 const MOST_BLOCKERS = 50;
 
 /** Follows one job from its submission until its wait is over, and keeps the reason of every moment. */
-export class WaitWatcher extends TurnWatcher implements Observer {
+export class WaitWatcher implements Observer, Watcher {
+	readonly watcher: Watcher = this;
 	readonly stretches: Stretch[] = [];
 	overtaking?: Overtaking;
 	/** Of its last run. */
 	start?: number;
 	cancelledAt?: number;
 	/** Called at each turn at which it does not start. */
-	onPend?: (reason: MainReason) => void;
+	onPend?: (refusal: Refusal) => void;
 	private isRunning = false;
 	private hasEnded = false;
 	private inTheWay: readonly number[] = [];
 
-	constructor(engine: Engine, job: number) {
-		super(engine, job, starts => starts || this.pend());
-	}
+	constructor(
+		private readonly engine: Engine,
+		readonly job: number,
+	) {}
 
 	/** Whether nothing can make it wait again. */
 	get isOver(): boolean {
@@ -94,22 +95,38 @@ export class WaitWatcher extends TurnWatcher implements Observer {
 		this.overtaking.count++;
 	}
 
-	private pend(): void {
-		const {engine, job} = this;
-		const {scheduler, waiting, phases} = engine.state;
-		if (phases[job] !== Phase.Pending) return;
-		const reason = waiting.parkedAt(job) ?? scheduler.reasonOf(scheduler.queue.classOf(job), job);
-		const isSame = this.stretches.at(-1)?.reason === reason;
-		const {blockers} = this.stretchOf(reason);
-		this.onPend?.(reason);
-		if (blockers.length >= MOST_BLOCKERS) return;
-		// Others are in its way only once those that were have gone.
-		const isAhead = reason === 'RESERVED' || reason === 'PRIORITY';
-		const hasGone = (other: number) => (isAhead ? phases[other] !== Phase.Pending : phases[other] === Phase.Ended);
-		if (isSame && (this.inTheWay.length > 0 ? !this.inTheWay.every(hasGone) : reason !== 'NO_RESOURCE')) return;
-		this.inTheWay = blockersOf(engine.state, job, reason);
+	wantsCause(reason: MainReason): boolean {
+		return reason === 'RESERVED' && this.needsBlockers(reason);
+	}
+
+	turn(verdict: Verdict): void {
+		if (verdict.kind === 'starts') return;
+		const needsBlockers = this.needsBlockers(verdict.reason);
+		const {blockers} = this.stretchOf(verdict.reason);
+		this.onPend?.(verdict);
+		if (!needsBlockers) return;
+		this.inTheWay = this.blockersIn(verdict);
 		for (const other of this.inTheWay)
 			if (blockers.length < MOST_BLOCKERS && !blockers.includes(other)) blockers.push(other);
+	}
+
+	/** Within a stretch, others are in its way only once those that were have gone. */
+	private needsBlockers(reason: MainReason): boolean {
+		const last = this.stretches.at(-1);
+		if (last?.reason !== reason) return true;
+		const {phases} = this.engine.state;
+		const isAhead = reason === 'RESERVED' || reason === 'PRIORITY';
+		const hasGone = (other: number) => (isAhead ? phases[other] !== Phase.Pending : phases[other] === Phase.Ended);
+		if (last.blockers.length >= MOST_BLOCKERS) return false;
+		return this.inTheWay.length > 0 ? this.inTheWay.every(hasGone) : reason === 'NO_RESOURCE';
+	}
+
+	private blockersIn(refusal: Refusal): readonly number[] {
+		const {reason, reservation, by = []} = refusal;
+		const {state} = this.engine;
+		if (reason === 'NO_RESOURCE') return state.scheduler.roomMakers(this.job);
+		if (reason === 'RESERVED') return reservation && reservation.job !== this.job ? [reservation.job] : [];
+		return reason === 'PRIORITY' ? [...by] : obstaclesOf(state, this.job, refusal).awaited;
 	}
 
 	/** A reason that lasted no time, between two rounds of one instant, leaves no stretch. */

@@ -2,10 +2,10 @@ import type {Work} from '../../base/work.js';
 import {type Checkpoint, Engine, Next} from '../../engine/engine.js';
 import {runWhile} from '../../engine/slices.js';
 import {SparseCheckpoints} from '../../engine/sparse-checkpoints.js';
-import {Phase} from '../../engine/state.js';
 import type {Excess} from '../../model/caps.js';
 import type {Diagnosis} from '../../model/diagnosis.js';
 import type {JobTable} from '../../model/jobs.js';
+import {followsRecord} from '../../model/site.js';
 import type {Workload} from '../../model/workload.js';
 import {inspectTurn} from '../turn.js';
 import {Gauge} from './gauge.js';
@@ -72,9 +72,7 @@ function isSubmittedNext(engine: Engine, next: Next, job: number): boolean {
 	return event?.type === 'JOB_PUSH' && event.jobs.some(([from, to]) => from <= job && job < to);
 }
 
-function noteExcess(excesses: Map<string, Excess>, {state: {scheduler}}: Engine, job: number, heedsUse: boolean): void {
-	const excess = scheduler.fitter.excessOf(scheduler.queue.classOf(job), heedsUse);
-	if (!excess) return;
+function noteExcess(excesses: Map<string, Excess>, excess: Excess): void {
 	const key = `${excess.cap.limit.name} ${excess.cap.resource}`;
 	const known = excesses.get(key);
 	if (!known || excess.asked + excess.used < known.asked + known.used) excesses.set(key, excess);
@@ -129,16 +127,12 @@ export function* explainWait(workload: Workload, job: number, {from, at}: WaitOp
 	let gauges: Gauge[] | undefined;
 	let hasFitted = false;
 	const excesses = new Map<string, Excess>();
-	const isRecorded = () => engine.state.site.policy === 'recorded';
-	const readGauges = () => {
-		if (engine.state.phases[job] !== Phase.Pending || engine.state.waiting.parkedAt(job) || hasFitted) return;
-		gauges ??= knobsOf(engine.state, job).map(knob => new Gauge(knob));
-		for (const gauge of gauges) gauge.read(engine, job);
-	};
-	watcher.onClaim = readGauges;
-	watcher.onPend = reason => {
-		if (!isRecorded()) readGauges();
-		if (reason === 'LIMIT' || reason === 'NEVER_FITS') noteExcess(excesses, engine, job, reason === 'LIMIT');
+	watcher.onPend = ({reason, excess}) => {
+		if (!engine.state.waiting.parkedAt(job) && !hasFitted) {
+			gauges ??= knobsOf(engine.state, job).map(knob => new Gauge(knob));
+			for (const gauge of gauges) gauge.read(engine, job);
+		}
+		if (excess) noteExcess(excesses, excess);
 		// From then on the job fitted as it was, and asking for less is no answer.
 		hasFitted ||= reason === 'UNEXPLAINED';
 	};
@@ -152,7 +146,7 @@ export function* explainWait(workload: Workload, job: number, {from, at}: WaitOp
 		workload,
 		jobs,
 		job,
-		isRecorded: isRecorded(),
+		isRecorded: followsRecord(engine.state.site),
 		submit,
 		start,
 		cancelledAt,

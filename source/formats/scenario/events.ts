@@ -8,7 +8,7 @@ import type {HostGroup, Site} from '../../model/site.js';
 import {type Assignment, assignmentOf} from './assignment.js';
 import {EntryError, within} from './entry-error.js';
 import {assigned} from './settings.js';
-import {addsHosts, checkSite, hostGroup, hostNamesOf, requireHosts, scenarioDefaults} from './site.js';
+import {changeTypeOf, checkSite, hostGroup, hostNamesOf, requireHosts, scenarioDefaults} from './site.js';
 import {commaList, duration, hostList, isMapping, list, mapping, name} from './values.js';
 
 const MAX_SETTING_DEPTH = 4;
@@ -70,7 +70,7 @@ export function changesOf(events: readonly EventEntry[], start: Site, table: Job
 	let hostNames: Set<string> | undefined;
 
 	function adopt(settings: Partial<Site>, text: string, origin?: 'cluster'): Change {
-		const type = addsHosts(site.hosts, settings.hosts) ? 'HOST_ADD' : 'CONFIG';
+		const type = changeTypeOf(site.hosts, settings.hosts);
 		site = {...site, ...settings};
 		if (settings.hosts) hostNames = undefined;
 		return {type, settings, text, ...(origin && {origin})};

@@ -116,11 +116,14 @@ export function requireHosts(hosts: string, known: ReadonlySet<string>): void {
 	if (unknown !== undefined) throw new InputError(`unknown host ${quoted(unknown)}${didYouMean(unknown, known)}`);
 }
 
-/** Whether `after` has more hosts. Those that there are keep their places, since jobs may be running on them. */
-export function addsHosts(before: readonly HostGroup[], after: readonly HostGroup[] = before): boolean {
-	if (after === before) return false;
+/** What it is to go from one list of hosts to another. Those that there are keep their places, since jobs may be running on them. */
+export function changeTypeOf(
+	before: readonly HostGroup[],
+	after: readonly HostGroup[] = before,
+): 'HOST_ADD' | 'CONFIG' {
+	if (after === before) return 'CONFIG';
 	const [old, all] = [before, after].map(groups => [...hostNamesOf(groups)]);
-	if (old.every((host, index) => host === all[index])) return all.length > old.length;
+	if (old.every((host, index) => host === all[index])) return all.length > old.length ? 'HOST_ADD' : 'CONFIG';
 	throw new InputError('hosts can be added at the end or closed, but not removed or renamed');
 }
 

@@ -131,6 +131,7 @@ export class AllocationList {
 	/** The last block whose latest entry is no earlier than this, or else the first. */
 	private blockFor(time: number, tie: number): number {
 		const {blocks} = this;
+		// `firstPassing`, written out: calling a test here costs a twentieth of a whole replay.
 		let low = 0;
 		for (let high = blocks.length - 1; low < high; ) {
 			const middle = (low + high + 1) >> 1;

@@ -4,26 +4,6 @@ import {type Bitset, bitsetOf} from './bitset.js';
 import type {Level} from './pool.js';
 import type {Resources, StretchVisitor} from './resources.js';
 
-const LOG_SIZE = 256;
-
-/** The last few allocations that changed a availability, so that what was worked out from it can be mended, not redone. */
-export class ChangeLog {
-	count = 0;
-	private readonly allocations: Allocation[] = [];
-
-	add(allocation: Allocation): void {
-		this.allocations[this.count++ % LOG_SIZE] = allocation;
-	}
-
-	reaches(count: number): boolean {
-		return this.count - count <= LOG_SIZE;
-	}
-
-	at(count: number): Allocation {
-		return this.allocations[count % LOG_SIZE];
-	}
-}
-
 /** Keeps one level of every pool as allocations come and go. */
 export class Availability {
 	readonly level: Level;

@@ -1,11 +1,10 @@
 import {forEachHost} from '../../model/placement.js';
 import type {Allocation} from './allocation.js';
 import {AllocationList} from './allocation-list.js';
-import {Availability, ChangeLog} from './availability.js';
+import {Availability} from './availability.js';
 import {type Bitset, bitsetOf, hasBit} from './bitset.js';
 import {Level} from './pool.js';
 import type {Resources} from './resources.js';
-import {SlotForecast} from './slot-forecast.js';
 
 export enum HostStatus {
 	Open,
@@ -25,8 +24,6 @@ export class Cluster {
 	readonly present: Availability;
 	/** By the end of their limits. */
 	readonly allocations = new AllocationList();
-	readonly returns = new ChangeLog();
-	readonly slotForecast = new SlotForecast(this.allocations, allocation => this.openSlots(allocation));
 	readonly listeners: AllocationListener[] = [];
 	/** By host. Replaced, never changed, so checkpoints share it. */
 	status: Uint8Array;
@@ -36,10 +33,11 @@ export class Cluster {
 	freeSlots = 0;
 	/** Counts changes of status, which outdate what is remembered about jobs. */
 	epoch = 0;
-	/** Counts those, and every allocation that is taken or given back. */
-	changes = 0;
 
-	constructor(resources: Resources, status: Uint8Array) {
+	/** Hosts past the end of `known` are open. */
+	constructor(resources: Resources, known: Uint8Array) {
+		const status = new Uint8Array(resources.hosts.count);
+		status.set(known);
 		this.resources = resources;
 		this.present = new Availability(resources, Level.Free, Level.Total);
 		this.status = status;
@@ -53,26 +51,21 @@ export class Cluster {
 		this.allOpen = status.every(state => state === HostStatus.Open);
 		this.open = this.allOpen ? everyHost : bitsetOf(hosts.count, host => !status[host]);
 		this.freeSlots = Math.trunc(slots.free.reduce((sum, free, host) => (status[host] ? sum : sum + free), 0));
-		this.slotForecast.reset(this.freeSlots);
 		this.epoch++;
-		this.changes++;
 	}
 
 	take(allocation: Allocation): void {
 		if (allocation.ranges.length > 0) this.present.take(allocation);
 		this.allocations.add(allocation.plannedEnd, allocation);
-		this.count(allocation, -this.openSlots(allocation));
+		this.freeSlots -= this.openSlots(allocation);
 		for (let index = 0; index < this.listeners.length; index++) this.listeners[index].taken(allocation);
 	}
 
 	/** Returns false, and does nothing, if the allocation has been given back already. */
 	give(allocation: Allocation): boolean {
 		if (!this.allocations.remove(allocation.plannedEnd, allocation)) return false;
-		if (allocation.ranges.length > 0) {
-			this.present.give(allocation);
-			this.returns.add(allocation);
-		}
-		this.count(allocation, this.openSlots(allocation));
+		if (allocation.ranges.length > 0) this.present.give(allocation);
+		this.freeSlots += this.openSlots(allocation);
 		for (let index = 0; index < this.listeners.length; index++) this.listeners[index].given(allocation);
 		return true;
 	}
@@ -80,12 +73,6 @@ export class Cluster {
 	/** The slots of an allocation that others can have after it. */
 	openSlots(allocation: Allocation): number {
 		return this.allOpen || allocation.tasks === 0 ? allocation.tasks : this.countOpenSlots(allocation);
-	}
-
-	private count(allocation: Allocation, slots: number): void {
-		this.changes++;
-		this.freeSlots += slots;
-		this.slotForecast.note(allocation.plannedEnd, slots);
 	}
 
 	private countOpenSlots(allocation: Allocation): number {

@@ -1,4 +1,4 @@
-import {Ladder} from './ladder.js';
+import {Ladder} from '../speed-ups/ladder.js';
 import {PoolReservations} from './pool-reservations.js';
 
 /** Which of a pool's amounts is read. */
@@ -8,8 +8,8 @@ export enum Level {
 	Free,
 	/** What will be free at the forecast's time, if running jobs last to their limits. */
 	Forecast,
-	/** The same for one host at a time, as `HostTimes` last read it. */
-	OneHost,
+	/** For whoever needs one for a moment, and writes it first. */
+	Scratch,
 }
 
 /** One resource, by host. A shared resource has one entry. */
@@ -22,10 +22,12 @@ export class Pool {
 	readonly declared: boolean;
 	readonly levels: readonly Float64Array[];
 	/** Taken by earlier parts of the request being placed. */
+	readonly inParts: Float64Array;
+	/** On the record: claimed by the pending jobs ahead. */
 	readonly claimed: Float64Array;
 	readonly reservations: PoolReservations;
 	/** By level; made when a search first wants one, and from then on kept by that level's availability. */
-	readonly ladders: (Ladder | undefined)[] = [undefined, undefined, undefined];
+	readonly ladders: (Ladder | undefined)[] = [undefined, undefined, undefined, undefined];
 	/** Kept by `HostTimes`, by host: when some is due back, and how much, in turn. */
 	due: number[][] | undefined = undefined;
 
@@ -35,6 +37,7 @@ export class Pool {
 		this.shared = shared;
 		this.declared = declared;
 		this.levels = [total, total.slice(), total.slice(), total.slice()];
+		this.inParts = new Float64Array(total.length);
 		this.claimed = new Float64Array(total.length);
 		this.reservations = new PoolReservations(total.length);
 	}

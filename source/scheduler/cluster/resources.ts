@@ -2,6 +2,7 @@ import {sum} from '../../base/sum.js';
 import {capacityOf, Hosts} from '../../model/hosts.js';
 import {amountOn, type Need, type Placement, RANGE} from '../../model/placement.js';
 import type {Site} from '../../model/site.js';
+import type {SpeedUps} from '../speed-ups/switches.js';
 import {type Bitset, bitsetOf} from './bitset.js';
 import {Pool} from './pool.js';
 
@@ -16,11 +17,14 @@ export class Resources {
 	readonly pools = new Map<string, Pool>();
 	readonly slots: Pool;
 	readonly totalSlots: number;
-	/** Whether jobs are given a count of slots and no hosts. See `canCountOnly`. */
+	/** Whether jobs are given a count of slots and no hosts. */
 	readonly countsOnly: boolean;
 
-	constructor(site: Site, countsOnly: boolean) {
-		this.countsOnly = countsOnly;
+	constructor(
+		site: Site,
+		readonly speedUps: SpeedUps,
+	) {
+		this.countsOnly = speedUps.slotCounting;
 		this.site = site;
 		this.hosts = new Hosts(site.hosts);
 		this.everyHost = bitsetOf(this.hosts.count, () => true);

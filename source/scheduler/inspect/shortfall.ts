@@ -2,10 +2,9 @@ import type {Shortfall} from '../../model/diagnosis.js';
 import {amountOn} from '../../model/placement.js';
 import {hasBit} from '../cluster/bitset.js';
 import type {Part, PoolNeed} from '../place/demand.js';
-import {sumUsableRoom} from '../place/tally.js';
-import {largestShare, smallestShare, totalTasks} from '../place/task-counts.js';
+import {type Choice, largestShare, smallestShare, totalTasks} from '../place/task-counts.js';
 import type {View} from '../place/view.js';
-import type {Choice, JobClass} from '../queue/job-class.js';
+import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
 
 /** The alternative to explain: the first that fits the empty cluster, else the first. Every explanation begins here. */
@@ -18,20 +17,19 @@ export function choiceToExplain({placer, fitter, cluster}: Scheduler, {choices}:
 }
 
 /** The part that fails, and the first of its needs that makes it fail, found by placing it with fewer of them. */
-export function findShortfall(
-	scheduler: Scheduler,
-	{option, counts}: Choice,
-	view: View,
-): {part: Part; shortfall: Shortfall} {
+export function findShortfall(scheduler: Scheduler, {option, counts}: Choice, view: View): Shortfall {
 	const fits = (part: Part) => !!scheduler.placer.place({parts: [part], needs: []}, counts.least, view);
 	const part = option.parts.find(candidate => !fits(candidate));
 	if (!part) {
-		const asked = totalTasks(option, counts.least);
 		return {
-			part: option.parts[0],
-			shortfall: {resource: 'slots', scope: 'parts', asked, available: 0, isNarrowed: false},
+			resource: 'slots',
+			scope: 'parts',
+			asked: totalTasks(option, counts.least),
+			available: 0,
+			isNarrowed: false,
 		};
 	}
+	const place = {part: option.parts.indexOf(part)};
 	const tasks = part.count || counts.least;
 	const needs = [...part.hostNeeds, ...part.leadNeeds];
 	const withNeeds = (count: number): Part => ({
@@ -49,7 +47,7 @@ export function findShortfall(
 		const asked = isSharedShort(shared)
 			? sharedAsk(shared)
 			: (Math.floor(available / shared.amount) + 1) * shared.amount;
-		return {part, shortfall: {resource: shared.resource, scope: 'shared', asked, available, isNarrowed: false}};
+		return {...place, resource: shared.resource, scope: 'shared', asked, available, isNarrowed: false};
 	}
 	let count = 0;
 	while (fits(withNeeds(count))) count++;
@@ -57,7 +55,7 @@ export function findShortfall(
 	const shortfall = need
 		? resourceShortfall(scheduler, withNeeds(count - 1), withNeeds(count), need, tasks, view)
 		: slotShortfall(scheduler, withNeeds(0), tasks, view);
-	return {part, shortfall};
+	return {...place, ...shortfall};
 }
 
 function usableHosts({cluster}: Scheduler, part: Part, view: View): number[] {
@@ -106,7 +104,7 @@ function resourceShortfall(
 	const {resource, amount: each, per} = need;
 	if (best < asked)
 		return {resource, scope: 'host', asked, available: best, isNarrowed: largest(amounts(usable)) > best};
-	const available = sumUsableRoom(part, tasks, view, Infinity);
+	const available = view.totalRoom(part, tasks, Infinity);
 	const shape = available < tasks ? undefined : shapeInTheWay(scheduler, part, tasks, view);
 	return {resource, scope: 'tasks', asked: tasks, available, each, per, shape, isNarrowed: false};
 }

@@ -1,11 +1,8 @@
 import {lowestMember} from '../cluster/bitset.js';
 import type {Resources} from '../cluster/resources.js';
+import {timesUsed} from '../speed-ups/switches.js';
 import type {Part} from './demand.js';
 import type {View} from './view.js';
-
-/** Picking the best few one at a time is quicker than sorting them all. */
-const PICKS_BEFORE_SORTING = 6;
-const ROOMIEST_BEFORE_SORTING = 48;
 
 /** The hosts that have room for some of a part, in the order that placement tries them. */
 export class Candidates {
@@ -17,8 +14,10 @@ export class Candidates {
 	private readonly groupOf: Int32Array;
 	/** By place in `order[]`, then by host. */
 	private readonly keys: Float64Array[] = [];
+	private readonly stopsEarly: boolean;
 
-	constructor({hosts}: Resources) {
+	constructor({hosts, speedUps}: Resources) {
+		this.stopsEarly = speedUps.shortHostSearch;
 		this.hosts = new Int32Array(hosts.count);
 		this.rooms = new Int32Array(hosts.count);
 		this.lengths = new Int32Array(hosts.count);
@@ -32,12 +31,16 @@ export class Candidates {
 	gather(part: Part, tasks: number, least: number, share: number, enough: number, view: View): number {
 		const {hosts, rooms, lengths} = this;
 		const {sameKeys} = part;
-		const isOrdered = part.order.length > 0;
 		// Equal shares that the first of the same[] groups can take leave the other groups nothing to decide.
-		const needsAll = enough === Infinity || (!!sameKeys && (isOrdered || share === 0)) || view.choosesLead(part);
+		const needsAll =
+			!this.stopsEarly ||
+			enough === Infinity ||
+			part.order.length > 0 ||
+			(!!sameKeys && share === 0) ||
+			view.choosesLead(part);
 		const sieved = view.sieve(part, least);
-		const slots = share === 0 && least === 1 && !needsAll && !isOrdered ? view.plainRooms(part) : undefined;
-		let wanted = needsAll || isOrdered ? Infinity : enough;
+		const slots = share === 0 && least === 1 && !needsAll ? view.plainRooms(part) : undefined;
+		let wanted = needsAll ? Infinity : enough;
 		let count = 0;
 		let total = 0;
 		for (let word = sieved.nextWord(0); word < sieved.words; word = sieved.nextWord(word + 1)) {
@@ -62,8 +65,9 @@ export class Candidates {
 			if (wanted <= 0) break;
 		}
 		this.count = count;
+		if (wanted <= 0) timesUsed.shortHostSearch++;
 		if (total < tasks) return total;
-		if (isOrdered) this.sort(part, tasks, needsAll ? Infinity : enough, share, view);
+		if (part.order.length > 0) this.sort(part, tasks, view);
 		if (sameKeys) this.group(sameKeys);
 		return total;
 	}
@@ -77,28 +81,15 @@ export class Candidates {
 		return end;
 	}
 
-	/** Brings the `count` roomiest to the front; among equals, the first. */
-	putRoomiestFirst(from: number, to: number, count: number): void {
-		const {hosts, rooms} = this;
-		if (count > ROOMIEST_BEFORE_SORTING) {
-			const places = Array.from({length: to - from}, (_, at) => from + at);
-			this.rearrange(
-				places.sort((a, b) => rooms[b] - rooms[a]),
-				from,
-			);
-			return;
-		}
-		for (let picked = from; picked < Math.min(to, from + count); picked++) {
-			let best = picked;
-			for (let at = picked + 1; at < to; at++) if (rooms[at] > rooms[best]) best = at;
-			const [host, room] = [hosts[best], rooms[best]];
-			hosts.copyWithin(picked + 1, picked, best)[picked] = host;
-			rooms.copyWithin(picked + 1, picked, best)[picked] = room;
-		}
+	/** Among equals, the first stays first. */
+	putRoomiestFirst(from: number, to: number): void {
+		const {rooms} = this;
+		const places = Array.from({length: to - from}, (_, at) => from + at).sort((a, b) => rooms[b] - rooms[a]);
+		this.rearrange(places, from);
 	}
 
-	private sort({order, spanSize}: Part, tasks: number, enough: number, share: number, view: View): void {
-		const {hosts, rooms, groupOf, count} = this;
+	private sort({order}: Part, tasks: number, view: View): void {
+		const {hosts, groupOf, count} = this;
 		const keys = order.map(({pool, attribute, own, sign}, place) => {
 			this.keys[place] ??= new Float64Array(hosts.length);
 			for (let at = 0; at < count; at++) {
@@ -112,21 +103,6 @@ export class Candidates {
 			for (const key of keys) if (key[hosts[a]] !== key[hosts[b]]) return key[hosts[a]] - key[hosts[b]];
 			return hosts[a] - hosts[b];
 		};
-		let wanted = enough;
-		for (let picked = 0; picked < Math.min(count, PICKS_BEFORE_SORTING) && enough !== Infinity; picked++) {
-			let best = picked;
-			for (let at = picked + 1; at < count; at++) if (compare(at, best) < 0) best = at;
-			[hosts[picked], rooms[picked], hosts[best], rooms[best]] = [
-				hosts[best],
-				rooms[best],
-				hosts[picked],
-				rooms[picked],
-			];
-			wanted -= sureTasks(rooms[picked], share, spanSize);
-			if (wanted > 0) continue;
-			this.count = picked + 1;
-			return;
-		}
 		this.rearrange(Array.from({length: count}, (_, at) => at).sort(compare));
 	}
 

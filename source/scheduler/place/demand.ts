@@ -1,6 +1,6 @@
 import {capacityOf} from '../../model/hosts.js';
 import type {JobProfile} from '../../model/jobs.js';
-import {type Need, type Placement, slotsOnly} from '../../model/placement.js';
+import {amountOn, type Need, type Placement, slotsOnly} from '../../model/placement.js';
 import type {HostGroup} from '../../model/site.js';
 import {compileExpression, isTrue, type Scope, type Value} from '../../request/evaluate.js';
 import {parseRequest} from '../../request/request.js';
@@ -57,10 +57,21 @@ export interface Demand {
 	readonly options: readonly Option[];
 	/** Slots only, on any host: whether it fits is a matter of counting. */
 	readonly plain: boolean;
-	/** Whether failing with more room means failing with less, so that one job's verdict holds for its like. */
-	readonly monotone: boolean;
 	/** Names in it that no host has. */
 	readonly unknownNames: readonly string[];
+}
+
+/** Something that some tasks take of a host, or of a shared resource. */
+export interface Take {
+	readonly pool: Pool;
+	readonly amount: number;
+	readonly duration: number;
+}
+
+/** All that `tasks` take of one host: slots, then each of `needs`. They fit on it if it has room for each. */
+export function takenBy(slots: Pool, tasks: number, needs: readonly PoolNeed[]): Take[] {
+	const others = needs.map(need => ({pool: need.pool, amount: amountOn(need, tasks, true), duration: need.duration}));
+	return [{pool: slots, amount: tasks, duration: Infinity}, ...others];
 }
 
 function hostValue(group: HostGroup, name: string): Value {
@@ -137,11 +148,7 @@ export class Demands {
 			!asked.exclusive &&
 			asked.minHosts + asked.maxHosts === 0 &&
 			eligible.every((word, index) => word === this.resources.everyHost[index]);
-		const monotone =
-			options.every(option => option.parts.length === 1) &&
-			!asked.exclusive &&
-			parts.every(part => part.sharedNeeds.every(need => need.per !== 'host'));
-		return {index: this.count++, request, options, plain, monotone, unknownNames: [...unknownNames]};
+		return {index: this.count++, request, options, plain, unknownNames: [...unknownNames]};
 	}
 
 	private needsOf({usage}: RequestPart, unknownNames: Set<string>): PoolNeed[] {

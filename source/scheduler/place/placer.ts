@@ -4,8 +4,7 @@ import type {Resources} from '../cluster/resources.js';
 import {Candidates} from './candidates.js';
 import {isWithin} from './caps.js';
 import type {Option, Part} from './demand.js';
-import {sumUsableRoom} from './tally.js';
-import {largestShare, smallestShare, totalTasks} from './task-counts.js';
+import {type Choice, largestShare, smallestShare, totalTasks} from './task-counts.js';
 import type {Tracer} from './tracer.js';
 import type {View} from './view.js';
 
@@ -46,6 +45,15 @@ export class Placer {
 		return view.caps.length > 0 || parts[0].isExclusive ? this.finish(placement, parts[0], view) : placement;
 	}
 
+	/** The first of the alternatives that fits at its least count. */
+	placeMinimum(choices: readonly Choice[], view: View): Placement | undefined {
+		for (const {option, counts} of choices) {
+			const placement = this.place(option, counts.least, view);
+			if (placement) return placement;
+		}
+		return undefined;
+	}
+
 	/** Whether a part would be placed just the same if other hosts had less room. */
 	isFirstFit({order, sameKeys}: Part, placement: Placement): boolean {
 		return order.length === 0 && !sameKeys && !this.byRoom.has(placement);
@@ -59,7 +67,6 @@ export class Placer {
 
 	/** In the order written. A part that finds its hosts taken by another goes first in the next try. */
 	private placeParts({parts, needs}: Option, count: number, view: View, tracer?: Tracer): boolean {
-		const {aroundClaims} = view;
 		let order = [...parts.keys()];
 		for (let tries = 0; tries < parts.length; tries++) {
 			const placed: Placement[] = [];
@@ -68,12 +75,12 @@ export class Placer {
 				tracer?.part(index, parts[index].count || count);
 				if (!this.placePart(parts[index], index, count, view, tracer)) return true;
 				placed[index] = {tasks: 0, ranges: this.ranges.slice(0, this.size), needs};
-				this.claim(placed[index], 1);
-				view.aroundClaims = true;
+				this.claim(placed[index], 1, 'inParts');
+				view.aroundParts = true;
 				return false;
 			});
-			for (const placement of placed.flat()) this.claim(placement, -1);
-			view.aroundClaims = aroundClaims;
+			for (const placement of placed.flat()) this.claim(placement, -1, 'inParts');
+			view.aroundParts = false;
 			if (failed === undefined) {
 				this.size = 0;
 				for (const {ranges} of placed) for (let at = 0; at < ranges.length; at++) this.ranges[this.size++] = ranges[at];
@@ -85,10 +92,10 @@ export class Placer {
 		return false;
 	}
 
-	/** Adds to what views that look `aroundClaims` leave out, or with `sign` −1 takes it away again. */
-	claim(placement: Placement, sign: number): void {
+	/** Adds to what views that look `aroundParts` or `aroundClaims` leave out, or with `sign` −1 takes it away again. */
+	claim(placement: Placement, sign: number, column: 'inParts' | 'claimed'): void {
 		this.resources.forEachShare(placement, (pool, host, amount) => {
-			pool.claimed[host] += sign * amount;
+			pool[column][host] += sign * amount;
 		});
 	}
 
@@ -111,7 +118,7 @@ export class Placer {
 		const {span, spanSize, sameKeys} = part;
 		// The order of same[] groups rests on every host with any room.
 		const least = sameKeys ? 1 : smallestShare(part, tasks);
-		if (sameKeys && sumUsableRoom(part, tasks, this.view, tasks) < tasks) return 0;
+		if (sameKeys && this.view.totalRoom(part, tasks, tasks) < tasks) return 0;
 		const share = largestShare(part, tasks);
 		if (span === 'ptile') return this.placeOn(tasks, least, share, tasks);
 		if (span === 'hosts') return this.placeOn(tasks, least, share, share * spanSize);
@@ -121,19 +128,13 @@ export class Placer {
 		return hostCount === 0 && span !== 'balanced' && isBounded ? this.packWithinBounds(tasks, least) : hostCount;
 	}
 
-	/** The first balanced plans need roomy hosts, which are few, so the others are read only if those plans fail. */
 	private placeBalanced(tasks: number, least: number): number {
 		const {part, mostHosts} = this;
 		const fewest = Math.max(part.minHosts, Math.ceil(tasks / part.mostSlots));
 		if (fewest > mostHosts) return 0;
 		const share = Math.ceil(tasks / fewest);
 		const lowest = part.sameKeys ? 1 : Math.max(least, Math.floor(tasks / mostHosts));
-		const first = part.sameKeys ? 1 : 1 << (31 - Math.clz32(tasks / fewest));
-		for (let room = first; ; room >>= 1) {
-			const hostCount = this.placeOn(tasks, Math.max(room, lowest), share, share * fewest);
-			if (hostCount !== 0 || room <= lowest) return hostCount;
-			if (room === first && sumUsableRoom(part, tasks, this.view, tasks) < tasks) return 0;
-		}
+		return this.placeOn(tasks, lowest, share, share * fewest);
 	}
 
 	/** Uses the hosts with room for `least` tasks. See `Candidates.gather` and `span`. */
@@ -151,15 +152,14 @@ export class Placer {
 
 	/** Packing in order may use too many hosts or too few. Then every host is read, and the roomiest go first. */
 	private packWithinBounds(tasks: number, least: number): number {
-		const {candidates, part, view, mostHosts} = this;
-		const needed = Math.ceil(tasks / mostHosts);
-		if (needed > least && candidates.gather(part, 1, needed, needed, 1, view) === 0) return 0;
-		if (candidates.gather(part, tasks, least, 0, Infinity, view) < tasks) return 0;
+		const {candidates, part, view} = this;
+		if (view.totalRoom(part, tasks, tasks) < tasks) return 0;
+		candidates.gather(part, tasks, least, 0, Infinity, view);
 		for (this.from = 0; this.from < candidates.count; this.from = this.to) {
 			this.to = candidates.groupEnd(part, this.from);
 			if (this.fill(tasks, part.spanSize) !== 0) return -1;
 			this.tookRoomiest = true;
-			candidates.putRoomiestFirst(this.from, this.to, mostHosts);
+			candidates.putRoomiestFirst(this.from, this.to);
 			if (this.fill(tasks, part.spanSize) !== 0) return -1;
 		}
 		return 0;

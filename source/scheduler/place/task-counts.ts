@@ -7,6 +7,12 @@ export interface TaskCounts {
 	readonly step: number;
 }
 
+/** One alternative of a request, and the counts that it allows. */
+export interface Choice {
+	readonly option: Option;
+	readonly counts: TaskCounts;
+}
+
 const greatestDivisor = (a: number, b: number): number => (b === 0 ? a : greatestDivisor(b, a % b));
 
 export function allowedCounts({parts}: Option, min: number, max: number): TaskCounts {

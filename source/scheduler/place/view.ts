@@ -1,11 +1,12 @@
 import {DOUBLE_ZERO} from '../../base/units.js';
 import {type Cap, isPerHost} from '../../model/caps.js';
 import {amountOn} from '../../model/placement.js';
-import {type Bitset, Sieve} from '../cluster/bitset.js';
+import {type Bitset, lowestMember, Sieve} from '../cluster/bitset.js';
 import {Level, type Pool} from '../cluster/pool.js';
 import type {Resources} from '../cluster/resources.js';
 import {roomUnder} from './caps.js';
 import type {Part, PoolNeed} from './demand.js';
+import {largestShare, smallestShare} from './task-counts.js';
 
 export const noCaps: readonly Cap[] = [];
 
@@ -23,18 +24,21 @@ export class View {
 	/** Limits that depend on which hosts a job gets. Their present use counts only at `Level.Free`. */
 	caps: readonly Cap[] = noCaps;
 	aroundReservations = false;
-	/** With `aroundReservations`: the hosts that holds are not already known to fill. */
-	unheld: Bitset;
+	/** With `aroundReservations`: the hosts that they are not already known to fill. */
+	unfilled: Bitset | undefined = undefined;
 	aroundClaims = false;
+	/** Whether earlier parts of the request have been placed. */
+	aroundParts = false;
+	private readonly usesLadders: boolean;
 	private readonly slots: Pool;
 	/** By host, at this level. */
 	private readonly slotsOn: Float64Array;
 	/** Of the smallest host. */
 	private readonly fewestSlots: number;
 
-	constructor({slots, everyHost, site}: Resources, level: Level, vacant: Bitset) {
+	constructor({slots, everyHost, site, speedUps}: Resources, level: Level, vacant: Bitset) {
 		this.sieved = new Sieve(everyHost);
-		this.unheld = everyHost;
+		this.usesLadders = speedUps.ladders;
 		this.slots = slots;
 		this.slotsOn = slots.levels[level];
 		this.fewestSlots = site.hosts.reduce((fewest, group) => Math.min(fewest, group.slots || fewest), Infinity);
@@ -46,7 +50,7 @@ export class View {
 	/** How much of a resource a host has all through the job's time, or through `duration` if that is shorter. */
 	available(pool: Pool, host: number, duration: number): number {
 		const amount = pool.levels[this.level][host];
-		return this.aroundReservations || this.aroundClaims ? this.adjust(amount, pool, host, duration) : amount;
+		return this.isAdjusted ? this.adjust(amount, pool, host, duration) : amount;
 	}
 
 	availableFor(need: PoolNeed, host: number): number {
@@ -57,25 +61,20 @@ export class View {
 	sieve({eligible, hostNeeds, isExclusive}: Part, share: number): Sieve {
 		const {sieved, level} = this;
 		const slots = isExclusive ? Math.max(share, this.fewestSlots) : share;
-		sieved.begin((slots > 1 && this.slots.ladder(level).withAtLeast(slots)) || this.vacant);
-		for (let index = 0; index < hostNeeds.length; index++) {
+		sieved.begin((this.usesLadders && slots > 1 && this.slots.ladder(level).withAtLeast(slots)) || this.vacant);
+		for (let index = 0; index < hostNeeds.length && this.usesLadders; index++) {
 			const need = hostNeeds[index];
 			sieved.narrow(need.pool.ladder(level).withAtLeast(amountOn(need, share, true)));
 		}
 		sieved.narrow(eligible);
 		sieved.narrow(this.allowed);
-		if (this.aroundReservations) sieved.narrow(this.unheld);
+		if (this.aroundReservations) sieved.narrow(this.unfilled);
 		return sieved;
 	}
 
 	/** The room of every host, if that is simply its slots. */
 	plainRooms({hostNeeds, isExclusive}: Part): Float64Array | undefined {
-		const isPlain =
-			hostNeeds.length === 0 &&
-			!isExclusive &&
-			this.caps.length === 0 &&
-			!this.aroundReservations &&
-			!this.aroundClaims;
+		const isPlain = hostNeeds.length === 0 && !isExclusive && this.caps.length === 0 && !this.isAdjusted;
 		return isPlain ? this.slotsOn : undefined;
 	}
 
@@ -84,7 +83,7 @@ export class View {
 		let room = this.slotsOn[host] | 0;
 		if (room < least) return 0;
 		const {hostNeeds} = part;
-		if (this.aroundReservations || this.aroundClaims) room = this.adjust(room, this.slots, host, Infinity) | 0;
+		if (this.isAdjusted) room = this.adjust(room, this.slots, host, Infinity) | 0;
 		if (room < least || (part.isExclusive && room < this.slots.total[host])) return 0;
 		if (this.caps.length > 0) room = Math.min(room, this.roomUnderCaps(part, host));
 		for (let index = 0; index < hostNeeds.length && room >= least; index++) {
@@ -94,6 +93,21 @@ export class View {
 			if (need.per === 'task' && available < need.amount * room) room = (available / need.amount) | 0;
 		}
 		return room < least ? 0 : room;
+	}
+
+	/** Adds up the most of a part's tasks that each host could take, until that is `enough`. With less, it cannot be placed. */
+	totalRoom(part: Part, tasks: number, enough: number): number {
+		const least = smallestShare(part, tasks);
+		const most = largestShare(part, tasks);
+		const hosts = this.sieve(part, least);
+		let sum = 0;
+		for (let word = hosts.nextWord(0); word < hosts.words; word = hosts.nextWord(word + 1)) {
+			for (let bits = hosts.bits(word); bits !== 0; bits &= bits - 1) {
+				sum += Math.min(this.room(part, lowestMember(word, bits), least), most);
+				if (sum >= enough) return sum;
+			}
+		}
+		return sum;
 	}
 
 	/** Whether some hosts with room may be unable to be a part's first, which has what the job takes once. */
@@ -122,6 +136,10 @@ export class View {
 		return most;
 	}
 
+	private get isAdjusted(): boolean {
+		return this.aroundReservations || this.aroundClaims || this.aroundParts;
+	}
+
 	private roomUnderCaps(part: Part, host: number): number {
 		let room = Infinity;
 		for (const cap of this.caps)
@@ -138,6 +156,6 @@ export class View {
 		const amount = this.aroundReservations
 			? pool.reservations.least(host, level, from, from + Math.min(this.length, duration))
 			: level;
-		return amount - pool.claimed[host];
+		return amount - pool.inParts[host] - (this.aroundClaims ? pool.claimed[host] : 0);
 	}
 }

@@ -1,86 +1,88 @@
-import {DOUBLE_ZERO} from '../../base/units.js';
+import {firstPassing} from '../../base/search.js';
 import type {Placement} from '../../model/placement.js';
 import {type Bitset, setBit} from '../cluster/bitset.js';
+import type {Level} from '../cluster/pool.js';
 import type {Resources} from '../cluster/resources.js';
-import type {View} from '../place/view.js';
 
-/** This round's reservations of particular hosts and shared resources. */
+/** This round's reservations of particular hosts and shared resources. The pools have the amounts. */
 export class HostReservations {
 	isEmpty = true;
-	private readonly resources: Resources;
-	/** The hosts on which the first reservation leaves a slot, and when it begins. */
-	private readonly unspent: Bitset;
-	private firstFrom = DOUBLE_ZERO;
 	/** In order of time. */
 	private ends: {time: number; ranges: ArrayLike<number>}[] = [];
-	/** What the pools hold, if that is one reservation. The next round often makes it again. */
+
+	/** For `shortHostSearch`: the hosts on which the first reservation leaves a slot, and when it begins. */
+	private readonly unfilled: Bitset;
+	private firstFrom = Infinity;
+	/** For `forecastCache`: what the pools have, if that is one reservation. The next round often makes it again. */
 	private lone: Placement | undefined = undefined;
 
-	constructor(resources: Resources) {
-		this.resources = resources;
-		this.unspent = resources.everyHost.slice();
+	constructor(private readonly resources: Resources) {
+		this.unfilled = resources.everyHost.slice();
 	}
 
+	/** The pools keep them until the next is added. */
 	clear(): void {
 		this.isEmpty = true;
 	}
 
-	/** Reserves a placement for the time of `view`. It `stands` if its hosts there are as they were when it was made. */
-	add(placement: Placement, {from, length, level}: Pick<View, 'from' | 'length' | 'level'>, stands: boolean): void {
-		const {resources, isEmpty} = this;
+	/**
+	 * At `level`, the pools have what the placement's hosts will have free at `from`. It `stands` if it is the last one
+	 * found, and nothing has changed on those hosts since.
+	 */
+	add(placement: Placement, from: number, length: number, level: Level, stands: boolean): void {
+		const {resources, isEmpty: isFirst} = this;
 		this.isEmpty = false;
-		if (isEmpty && stands && placement === this.lone) return;
-		if (isEmpty) this.forget();
-		this.lone = isEmpty ? placement : undefined;
+		if (isFirst && stands && placement === this.lone) return;
+		if (isFirst) this.forget();
+		this.lone = isFirst ? placement : undefined;
+		if (isFirst && resources.speedUps.shortHostSearch) this.firstFrom = from;
 		resources.forEachShare(placement, (pool, host, amount, duration) => {
-			const slack = pool.reservations.add(
+			const left = pool.reservations.add(
 				host,
 				from,
 				from + Math.min(length, duration),
 				amount,
 				pool.levels[level][host],
 			);
-			if (isEmpty && slack <= 0 && pool === resources.slots) setBit(this.unspent, host, false);
+			if (isFirst && left <= 0 && pool === resources.slots) setBit(this.unfilled, host, false);
 		});
 		this.addEnd(from + length, placement);
 		for (const needs of placement.needs)
 			for (const {duration} of needs) if (duration < length) this.addEnd(from + duration, placement);
-		if (isEmpty) this.firstFrom = from;
 	}
 
 	remove(placement: Placement, from: number, length: number): void {
+		this.firstFrom = Infinity;
+		this.lone = undefined;
 		this.resources.forEachShare(placement, (pool, host, amount, duration) => {
 			pool.reservations.remove(host, from, from + Math.min(length, duration), amount);
 		});
-		this.unspent.set(this.resources.everyHost);
-		this.lone = undefined;
 	}
 
-	/** A job has started, and leaves less slack wherever it outlasts the beginning of a hold. */
+	/** A job has started, and leaves less slack wherever it outlasts the beginning of a reservation. */
 	start(placement: Placement, now: number, limit: number): void {
 		this.resources.forEachShare(placement, (pool, host, amount, duration) => {
 			pool.reservations.tighten(host, now, now + Math.min(limit, duration), amount);
 		});
 	}
 
-	/** A job that starts now and may run until then can use no host outside this set. */
-	hostsLeftUntil(time: number): Bitset {
-		return !this.isEmpty && time > this.firstFrom ? this.unspent : this.resources.everyHost;
+	/** A job that starts now and may run until then can use no host outside this set, if there is one. */
+	hostsLeftUntil(time: number): Bitset | undefined {
+		return time > this.firstFrom ? this.unfilled : undefined;
 	}
 
 	nextEnd(after: number): number {
 		return this.isEmpty ? Infinity : (this.ends[this.endsAfter(after)]?.time ?? Infinity);
 	}
 
-	/** The host ranges of the holds that end at `time`. */
+	/** The host ranges of those that end at `time`. */
 	endingAt(time: number): ArrayLike<number>[] {
-		if (this.isEmpty) return [];
 		return this.ends.slice(this.endsAfter(time - 1), this.endsAfter(time)).map(end => end.ranges);
 	}
 
 	private forget(): void {
 		for (const pool of this.resources.pools.values()) pool.reservations.clear();
-		this.unspent.set(this.resources.everyHost);
+		this.unfilled.set(this.resources.everyHost);
 		this.ends = [];
 	}
 
@@ -92,12 +94,7 @@ export class HostReservations {
 	}
 
 	private endsAfter(time: number): number {
-		let low = 0;
-		for (let high = this.ends.length; low < high; ) {
-			const middle = (low + high) >> 1;
-			if (this.ends[middle].time <= time) low = middle + 1;
-			else high = middle;
-		}
-		return low;
+		const {ends} = this;
+		return firstPassing(0, ends.length, at => ends[at].time > time);
 	}
 }

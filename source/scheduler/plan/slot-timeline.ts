@@ -1,22 +1,33 @@
 import FlatQueue from 'flatqueue';
 import {DOUBLE_ZERO} from '../../base/units.js';
 import type {Cluster} from '../cluster/cluster.js';
-import type {SlotForecast} from '../cluster/slot-forecast.js';
+import type {ShapeFilter} from '../speed-ups/smallest-shapes.js';
+
+/** The count of free slots from now on, around one round's reservations. */
+export interface SlotPlan extends ShapeFilter {
+	reset(now: number): void;
+	/** Whether this many slots are free from now for `length` seconds. None always are. */
+	admits(slots: number, length: number): boolean;
+	/**
+	 * The first time from `notBefore` on with this many slots for `length` seconds; `Infinity` if there is none.
+	 * The search may give up at a time from `enough` on that it cannot rule out, and return that.
+	 */
+	earliest(slots: number, length: number, notBefore: number, enough: number): number;
+	reserve(from: number, until: number, slots: number): void;
+	/** A job has started, and has taken its slots from the cluster. */
+	start(until: number, slots: number): void;
+}
 
 /**
- * The count of free slots from now on, around this round's reservations. Step `i` lasts from its time until the next
- * step's. Steps are made only as far as a search goes: past the last, slots are only ever given back.
+ * A step function: step `i` lasts from its time until the next step's. Steps are made only as far as a search goes,
+ * since past the last, slots are only ever given back.
  */
-export class SlotTimeline {
-	now = DOUBLE_ZERO;
+export class SlotTimeline implements SlotPlan {
+	private now = DOUBLE_ZERO;
 	private readonly cluster: Cluster;
 	private times = new Float64Array(256);
 	private free = new Float64Array(256);
-	/** A lone reservation needs no steps: it begins at the forecast's time, the only one when slots can run short. */
-	private readonly forecast: SlotForecast;
-	private loneSlots = 0;
-	private loneUntil = DOUBLE_ZERO;
-	/** 0 until a second reservation is looked for. */
+	/** 0 until a reservation is looked for. */
 	private length = 0;
 	/** Whether the allocations' cursor, which others use too, is just past the last step. */
 	private isAtCursor = false;
@@ -28,12 +39,10 @@ export class SlotTimeline {
 
 	constructor(cluster: Cluster) {
 		this.cluster = cluster;
-		this.forecast = cluster.slotForecast;
 	}
 
 	reset(now: number): void {
 		this.now = now;
-		this.loneSlots = 0;
 		if (this.length === 0) return;
 		this.length = 0;
 		this.firstDrop = -1;
@@ -42,66 +51,24 @@ export class SlotTimeline {
 	}
 
 	get mostSlots(): number {
-		return this.cluster.freeSlots;
+		return Math.max(0, this.cluster.freeSlots);
 	}
 
-	/** Whether this many slots are free from now for `length` seconds. */
 	admits(slots: number, length: number): boolean {
-		return slots <= this.cluster.freeSlots && this.shortAt(slots, length) === Infinity;
-	}
-
-	/** When reservations first leave fewer than this many slots, within `length` seconds from now; else `Infinity`. */
-	shortAt(slots: number, length: number): number {
+		const {times, free, firstDrop} = this;
+		if (slots > this.cluster.freeSlots || firstDrop < 0) return slots <= this.mostSlots;
 		const until = this.now + length;
-		if (this.loneSlots === 0) return this.length === 0 ? Infinity : this.firstShortStep(slots, until);
-		const {time, free} = this.forecast;
-		return time < until && free - this.loneSlots < slots ? time : Infinity;
+		for (let step = firstDrop; step < this.length && times[step] < until; step++)
+			if (free[step] < slots) return slots === 0;
+		return true;
 	}
 
-	/**
-	 * The first time from `notBefore` on with this many slots for `length` seconds; `Infinity` if there is none.
-	 * The search gives up at the first time from `enough` on that it cannot rule out, and returns that.
-	 */
-	earliest(slots: number, length: number, notBefore: number, enough = Infinity): number {
-		if (this.length > 0 || this.loneSlots > 0) return this.search(slots, length, notBefore, enough);
-		return slots <= this.cluster.freeSlots ? notBefore : Math.max(notBefore, this.forecast.advanceUntil(slots));
-	}
-
-	reserve(from: number, until: number, slots: number): void {
-		if (this.length > 0 || this.loneSlots > 0) this.reserveSteps(from, until, slots);
-		else {
-			if (from !== this.forecast.time) this.forecast.moveTo(from);
-			this.loneSlots = slots;
-			this.loneUntil = until;
-		}
-	}
-
-	/** Whether there was a time to reserve. */
-	reserveEarliest(slots: number, length: number): boolean {
-		const from = this.earliest(slots, length, this.now);
-		if (from !== Infinity) this.reserve(from, from + length, slots);
-		return from !== Infinity;
-	}
-
-	release(from: number, until: number, slots: number): void {
-		this.reach(until);
-		this.subtract(this.split(this.reach(from), from), until, -slots);
-	}
-
-	/** A job has started. If it ends past the last step, its allocation will give the slots back there. */
+	/** If the job ends past the last step, its allocation will give the slots back there. */
 	start(until: number, slots: number): void {
 		if (this.length > 0) this.subtract(0, until, slots);
 	}
 
-	private firstShortStep(slots: number, until: number): number {
-		const {times, free} = this;
-		for (let step = this.firstDrop; step < this.length && times[step] < until; step++) {
-			if (free[step] < slots) return times[step];
-		}
-		return Infinity;
-	}
-
-	private search(slots: number, length: number, notBefore: number, enough: number): number {
+	earliest(slots: number, length: number, notBefore: number, enough: number): number {
 		let step = this.reach(notBefore);
 		let from = notBefore;
 		for (;;) {
@@ -116,7 +83,8 @@ export class SlotTimeline {
 		}
 	}
 
-	private reserveSteps(from: number, until: number, slots: number): void {
+	/** With negative `slots`, it takes a reservation back. */
+	reserve(from: number, until: number, slots: number): void {
 		const step = this.split(this.reach(from), from);
 		if (this.firstDrop < 0 || step < this.firstDrop) this.firstDrop = step;
 		this.lastDropTime = Math.max(this.lastDropTime, from);
@@ -138,21 +106,29 @@ export class SlotTimeline {
 
 	/** Makes the steps up to `time`, and returns the one that it falls in. */
 	private reach(time: number): number {
-		if (this.length === 0) {
-			const {loneSlots} = this;
-			this.loneSlots = 0;
-			this.push(this.now, this.cluster.freeSlots);
-			this.reserveSteps(this.forecast.time, this.loneUntil, loneSlots);
-		}
+		if (this.length === 0) this.begin();
 		this.isAtCursor = false;
 		if (time > this.times[this.length - 1]) while (this.extend(time));
+		const {times} = this;
+		// `firstPassing`, written out: calling a test here costs a fifth of a replay with many reservations.
 		let low = 0;
 		for (let high = this.length - 1; low < high; ) {
 			const middle = (low + high + 1) >> 1;
-			if (this.times[middle] <= time) low = middle;
+			if (times[middle] <= time) low = middle;
 			else high = middle - 1;
 		}
 		return low;
+	}
+
+	/** What is due back at this very moment counts as free. */
+	private begin(): void {
+		const {cluster, now} = this;
+		const {allocations} = cluster;
+		let free = cluster.freeSlots;
+		if (allocations.soonestTime <= now)
+			for (allocations.seekAfter(-Infinity); allocations.nextTime <= now; )
+				free += cluster.openSlots(allocations.next());
+		this.push(now, free);
 	}
 
 	/** Makes the next step, unless there is none by `notAfter`. */

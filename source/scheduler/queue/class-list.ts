@@ -1,16 +1,10 @@
+import {firstPassing} from '../../base/search.js';
 import type {Order} from '../rules/order/order.js';
-import {sortAgain} from '../rules/order/sort-again.js';
-import {Front} from './front.js';
+import {type ShapeFilter, SmallestShapes} from '../speed-ups/smallest-shapes.js';
+import {timesUsed} from '../speed-ups/switches.js';
 import type {JobClass} from './job-class.js';
 
 const BLOCK = 128;
-
-/** Says whether a job of this size and limit could start. A smaller or shorter one then could too. */
-export interface Opening {
-	/** No larger job is admitted. */
-	readonly mostSlots: number;
-	admits(slots: number, length: number): boolean;
-}
 
 /** A place in the list. */
 export class Cursor {
@@ -32,23 +26,23 @@ export class Cursor {
 class Block {
 	readonly classes: JobClass[];
 	/** Of the classes that are here, or have been. Unknown until a search wants it. */
-	front: Front | undefined = undefined;
+	smallest: SmallestShapes | undefined = undefined;
 
 	constructor(classes: JobClass[]) {
 		this.classes = classes;
 	}
 
-	mayHold(opening: Opening): boolean {
-		const {shapes} = this.front as Front;
+	mayHold(filter: ShapeFilter): boolean {
+		const {shapes} = this.smallest as SmallestShapes;
 		for (let index = 0; index < shapes.length; index++) {
-			if (opening.admits(shapes[index].leastFree, shapes[index].limit)) return true;
+			if (filter.admits(shapes[index].leastFree, shapes[index].limit)) return true;
 		}
 		return false;
 	}
 
-	findFront(): void {
-		this.front = new Front();
-		for (const jobClass of this.classes) this.front.add(jobClass);
+	findSmallest(): void {
+		this.smallest = new SmallestShapes();
+		for (const jobClass of this.classes) this.smallest.add(jobClass);
 	}
 }
 
@@ -69,7 +63,7 @@ export class ClassList {
 		let at = classes.length;
 		for (; at > 0 && this.order.before(jobClass.head, classes[at - 1].head); at--) classes[at] = classes[at - 1];
 		classes[at] = jobClass;
-		block.front?.add(jobClass);
+		block.smallest?.add(jobClass);
 		if (classes.length === BLOCK) this.blocks.splice(index + 1, 0, new Block(classes.splice(BLOCK / 2)));
 	}
 
@@ -88,15 +82,6 @@ export class ClassList {
 		}
 	}
 
-	/** In row order: puts the cursor on the first class whose head is no lower than `row`, which is near the end. */
-	rewindTo(cursor: Cursor, row: number): void {
-		cursor.block = this.blockFor(row);
-		const {classes} = this.blocks[cursor.block];
-		let at = classes.length;
-		while (at > 0 && classes[at - 1].head >= row) at--;
-		cursor.offset = at;
-	}
-
 	/** The class at the cursor. */
 	at(cursor: Cursor): JobClass | undefined {
 		for (; cursor.block < this.blocks.length; cursor.block++, cursor.offset = 0) {
@@ -106,21 +91,24 @@ export class ClassList {
 		return undefined;
 	}
 
-	/** Moves the cursor on to the first class that the opening admits. */
-	seek(cursor: Cursor, opening: Opening): JobClass | undefined {
+	/** Moves the cursor on to the first class that the filter admits. */
+	seek(cursor: Cursor, filter: ShapeFilter): JobClass | undefined {
 		const {blocks} = this;
-		const {mostSlots} = opening;
+		const {mostSlots} = filter;
 		for (; cursor.block < blocks.length; cursor.block++, cursor.offset = 0) {
 			const block = blocks[cursor.block];
-			if (block.front !== undefined && !block.mayHold(opening)) continue;
+			if (block.smallest !== undefined && !block.mayHold(filter)) {
+				timesUsed.shapeFilter++;
+				continue;
+			}
 			const {classes} = block;
 			for (let at = cursor.offset; at < classes.length; at++) {
 				const jobClass = classes[at];
-				if (jobClass.leastFree > mostSlots || !opening.admits(jobClass.leastFree, jobClass.limit)) continue;
+				if (jobClass.leastFree > mostSlots || !filter.admits(jobClass.leastFree, jobClass.limit)) continue;
 				cursor.offset = at;
 				return jobClass;
 			}
-			if (cursor.offset === 0 && blocks.length > 1) block.findFront();
+			if (cursor.offset === 0 && blocks.length > 1) block.findSmallest();
 		}
 		return undefined;
 	}
@@ -130,7 +118,7 @@ export class ClassList {
 		const all = this.toArray();
 		if (all.length < 2) return;
 		for (const jobClass of all) jobClass.score = this.order.scoreOf(jobClass.head);
-		if (!sortAgain(all, this.byScore)) return;
+		all.sort(this.byScore);
 		this.blocks.length = 0;
 		for (let at = 0; at < all.length; at += BLOCK / 2) this.blocks.push(new Block(all.slice(at, at + BLOCK / 2)));
 	}
@@ -142,12 +130,7 @@ export class ClassList {
 	}
 
 	private blockFor(head: number): number {
-		let low = 0;
-		for (let high = this.blocks.length - 1; low < high; ) {
-			const middle = (low + high + 1) >> 1;
-			if (this.order.before(head, this.blocks[middle].classes[0].head)) high = middle - 1;
-			else low = middle;
-		}
-		return low;
+		const {blocks, order} = this;
+		return firstPassing(1, blocks.length, index => order.before(head, blocks[index].classes[0].head)) - 1;
 	}
 }

@@ -1,14 +1,9 @@
 import {RangeSet} from '../../base/range-set.js';
-import {amountOn} from '../../model/placement.js';
 import type {MainReason} from '../../model/reason.js';
-import type {Demand, Option, Part} from '../place/demand.js';
-import {allowedCounts, type TaskCounts, totalTasks} from '../place/task-counts.js';
+import type {Demand} from '../place/demand.js';
+import {allowedCounts, type Choice, totalTasks} from '../place/task-counts.js';
+import type {Refusal} from '../verdict.js';
 import type {Kind} from './kinds.js';
-
-export interface Choice {
-	readonly option: Option;
-	readonly counts: TaskCounts;
-}
 
 /** Never changed. */
 export const noMembers = new RangeSet();
@@ -19,15 +14,15 @@ export class JobClass {
 	readonly minTasks: number;
 	readonly maxTasks: number;
 	readonly limit: number;
-	/** For jobs that share verdicts only within their own array, its id plus a half; else 0. */
+	/** 0 if it may hold any jobs; else what tells its array, or its one job, from others. */
 	readonly owner: number;
+	/** The id of the job that it was made for, which for a throttled array is that of all. */
+	readonly id: number;
 	/** What `Order.ownerOf` says of its members. */
 	readonly orderOwner: number;
 	readonly demand: Demand;
 	/** The alternatives whose span allows some count of the job's range. */
 	readonly choices: Choice[] = [];
-	/** Its request, if that is one part that needs more than slots. */
-	readonly onlyPart: Part | undefined;
 	/** The fewest slots that a member can start with; `Infinity` if it has no choice. */
 	readonly tasks: number;
 	/** The fewest free slots with which a member might start: none, if it can take others'. */
@@ -44,26 +39,36 @@ export class JobClass {
 
 	/** The member whose turn is next, in the walk under way. */
 	cursor = -1;
-	failedInWalk = -1;
+
+	/** For `QuickReservingPass`: the walk in which a member last reserved, and from when. */
+	reservedInWalk = -1;
 	reservedFrom = 0;
-	/** For `Claims`: the last member that found room, in that walk. */
-	lastClaimant = -1;
-	claimedInWalk = -1;
-
-	/** Why the class is passed over whatever is running, as of the cluster's `epoch`. */
-	standing: MainReason | undefined = undefined;
+	/** For `Fitter`: why it is skipped whatever is running, as of the cluster's `epoch`. */
+	skipWhenIdle: Refusal | undefined = undefined;
 	epoch = -1;
-	/** No less than the room that there was for it when the cluster had had `returnsSeen` allocations back. */
-	roomBound = Infinity;
+	/** For `RoomCache`: no less than its room after `returnsSeen` returns, in that epoch; and when that was last counted. */
+	mostRoom = 0;
 	returnsSeen = 0;
-	/** The same count when that bound was last made afresh. */
+	roomEpoch = -1;
 	countedAt = -1;
-
-	/** For `ReasonTracker`: the reason that every member up to `toldUpTo` was last given. */
+	/** For `Audience`: members up to `heardUpTo` have had their verdict in that round. */
+	heardInRound = -1;
+	heardUpTo = -1;
+	/** Also: the reason that those trackers have for every member up to `toldUpTo`. */
+	toldTo: object | undefined = undefined;
 	told: MainReason | undefined = undefined;
 	toldUpTo = -1;
 
-	constructor(kind: Kind, minTasks: number, maxTasks: number, limit: number, owner: number, orderOwner: number) {
+	constructor(
+		kind: Kind,
+		minTasks: number,
+		maxTasks: number,
+		limit: number,
+		id: number,
+		owner: number,
+		orderOwner: number,
+	) {
+		this.id = id;
 		this.kind = kind;
 		this.minTasks = minTasks;
 		this.maxTasks = maxTasks;
@@ -71,10 +76,8 @@ export class JobClass {
 		this.owner = owner;
 		this.orderOwner = orderOwner;
 		this.demand = kind.demand;
-		const {plain, options} = kind.demand;
-		this.onlyPart = plain || options.length > 1 || options[0].parts.length > 1 ? undefined : options[0].parts[0];
 		let tasks = Infinity;
-		for (const option of options) {
+		for (const option of kind.demand.options) {
 			const counts = allowedCounts(option, minTasks, maxTasks);
 			if (counts.least > counts.most) continue;
 			this.choices.push({option, counts});
@@ -83,46 +86,4 @@ export class JobClass {
 		this.tasks = tasks;
 		this.leastFree = kind.preemptor ? 0 : tasks;
 	}
-}
-
-/** Whether a job's hosts are chosen by their room alone, and more room never keeps it out. */
-export function isPlacedLocally({demand, kind}: JobClass): boolean {
-	const isLocal = ({sharedNeeds, leadNeeds}: Part) => sharedNeeds.length + leadNeeds.length === 0;
-	return demand.monotone && kind.shapingCaps.length === 0 && demand.options.every(({parts}) => parts.every(isLocal));
-}
-
-/** Whether a job that has room on some hosts still fits whatever is taken on the others. */
-export function restsOnItsHosts(jobClass: JobClass): boolean {
-	return !jobClass.demand.plain && !jobClass.kind.isLimited && isPlacedLocally(jobClass);
-}
-
-/** Whether `job` can fit on hosts only where and when `other` can too. False where that is not plain to see. */
-export function asksNoLessThan(job: JobClass, other: JobClass): boolean {
-	if (job.limit < other.limit || job.tasks < other.tasks || job.kind.windows !== other.kind.windows) return false;
-	if (job.kind === other.kind && job.minTasks === other.minTasks && job.maxTasks === other.maxTasks)
-		return job.demand.monotone;
-	const [part, otherPart] = [onlyHostOf(job), onlyHostOf(other)];
-	if (!part || !otherPart || part.eligible !== otherPart.eligible) return false;
-	return otherPart.hostNeeds.every(lesser =>
-		part.hostNeeds.some(
-			need =>
-				need.pool === lesser.pool &&
-				need.duration >= lesser.duration &&
-				amountOn(need, job.tasks, true) >= amountOn(lesser, other.tasks, true),
-		),
-	);
-}
-
-/** The part of a job that runs on a single host and takes nothing else. */
-function onlyHostOf({demand: {options, monotone}, kind}: JobClass): Part | undefined {
-	const part = options[0].parts[0];
-	const isSingle = part.span === 'hosts' && part.spanSize === 1 && part.minHosts === 1;
-	const isSimple = monotone && options.length === 1 && kind.shapingCaps.length === 0;
-	return isSingle && isSimple && part.sharedNeeds.length + part.leadNeeds.length === 0 ? part : undefined;
-}
-
-/** The job's own range, unless the parts of its request have counts of their own. */
-export function tasksAsked({demand, minTasks, maxTasks}: JobClass): [min: number, max: number] {
-	const totals = (count: number) => demand.options.map(option => totalTasks(option, count));
-	return [Math.min(...totals(minTasks)), Math.max(...totals(maxTasks))];
 }

@@ -2,6 +2,7 @@ import {RangeSet} from '../../base/range-set.js';
 import type {JobEdit} from '../../model/job-edit.js';
 import {type JobTable, profileOf} from '../../model/jobs.js';
 import type {Order} from '../rules/order/order.js';
+import {type SpeedUps, timesUsed} from '../speed-ups/switches.js';
 import {ClassList} from './class-list.js';
 import {JobClass, noMembers} from './job-class.js';
 import type {Kind, Kinds} from './kinds.js';
@@ -10,32 +11,30 @@ const MOST_BUCKET_BITS = 14;
 /** Empty classes are kept for the next job like them, until a bucket has this many. */
 const LONGEST_CHAIN = 3;
 
-/** The eligible pending jobs, by class of like jobs. */
+/** The eligible pending jobs, by class of like jobs. Without the `likeJobs` speed-up, each is a class of its own. */
 export class JobQueue {
 	readonly order: Order;
 	readonly classes: ClassList;
 	size = 0;
-	/** Just past the highest row that has been here. */
-	endOfRows = 0;
-	/** Counts all changes but the adding of higher rows. */
-	changesAhead = 0;
 	onAdd: ((from: number, to: number) => void) | undefined = undefined;
 	/** Likely to be wanted next, which spares finding it. */
 	recent: JobClass | undefined = undefined;
 	/** Most classes are empty, so they share their sets, which then stay in the processor's cache. */
 	private readonly spareSets: RangeSet[] = [];
+	private readonly groupsJobs: boolean;
 	private readonly jobs: JobTable;
 	private readonly kinds: Kinds;
 	private readonly kindOfProfile: (Kind | undefined)[];
 	private readonly buckets: (JobClass | undefined)[];
 	private readonly bucketShift: number;
 
-	constructor(jobs: JobTable, order: Order, kinds: Kinds) {
+	constructor(jobs: JobTable, order: Order, kinds: Kinds, speedUps: SpeedUps) {
 		const bucketBits = Math.min(MOST_BUCKET_BITS, 33 - Math.clz32(jobs.count));
 		this.jobs = jobs;
 		this.order = order;
 		this.kinds = kinds;
 		this.classes = new ClassList(order);
+		this.groupsJobs = speedUps.likeJobs;
 		this.kindOfProfile = jobs.profiles.map(() => undefined);
 		this.buckets = new Array(1 << bucketBits).fill(undefined);
 		this.bucketShift = 32 - bucketBits;
@@ -46,11 +45,6 @@ export class JobQueue {
 		if (this.order.advance(now, isRound)) this.classes.resort();
 	}
 
-	/** Whether new jobs go last, and a job that has failed goes on failing until some room comes back. */
-	get isSteady(): boolean {
-		return this.kinds.unsteady === 0 && this.order.isRowOrder;
-	}
-
 	isAllPlain(): boolean {
 		return this.jobs.profiles.every((_, profile) => this.findKind(profile).demand.plain);
 	}
@@ -59,7 +53,7 @@ export class JobQueue {
 	add(from: number, to: number): void {
 		let first = from;
 		for (let job = from + 1; job < to; job++) {
-			if (this.order.ownerOf(job) === this.order.ownerOf(first)) continue;
+			if (this.groupsJobs && this.order.ownerOf(job) === this.order.ownerOf(first)) continue;
 			this.addToClass(first, job);
 			first = job;
 		}
@@ -71,8 +65,7 @@ export class JobQueue {
 		if (from <= jobClass.toldUpTo) jobClass.toldUpTo = from - 1;
 		if (jobClass.head < 0) jobClass.members = this.spareSets.pop() ?? new RangeSet();
 		jobClass.members.add(from, to);
-		this.changesAhead += from < this.endOfRows ? 1 : 0;
-		this.endOfRows = Math.max(this.endOfRows, to);
+		if (jobClass.members.size > 1) timesUsed.likeJobs++;
 		this.size += to - from;
 		this.onAdd?.(from, to);
 		this.relist(jobClass);
@@ -82,7 +75,6 @@ export class JobQueue {
 		const jobClass = this.recent?.head === job ? this.recent : this.classOf(job);
 		jobClass.members.remove(job, job + 1);
 		this.size--;
-		this.changesAhead++;
 		this.relist(jobClass);
 		if (jobClass.head >= 0) return;
 		this.spareSets.push(jobClass.members);
@@ -98,7 +90,7 @@ export class JobQueue {
 		// Truncating changes nothing, but lets V8 keep it as a small integer.
 		const limit = Math.trunc(jobs.limit[job]);
 		// Members are kept in row order, which is priority order only among rows in order of submission.
-		const owner = kind.demand.monotone && kind.throttle === 0 && job < jobs.rowsInOrder ? 0 : jobs.id[job] + 0.5;
+		const owner = kind.speedUps.likeJobs && job < jobs.rowsInOrder ? 0 : this.ownerOf(job);
 		const orderOwner = this.order.ownerOf(job);
 		const mixed =
 			Math.imul(Math.imul(kind.index + Math.imul(owner + orderOwner, 31), 0x01000193) + min, 0x01000193) + (limit | 0);
@@ -107,14 +99,28 @@ export class JobQueue {
 			const isSized = found.limit === limit && found.minTasks === min && found.maxTasks === max;
 			if (isSized && found.kind === kind && found.owner === owner && found.orderOwner === orderOwner) return found;
 		}
-		return this.file(new JobClass(kind, min, max, limit, owner, orderOwner), bucket);
+		return this.file(new JobClass(kind, min, max, limit, jobs.id[job], owner, orderOwner), bucket);
 	}
 
 	/** The class that a job would have with an edit, outside the queue: for asking what would fit. */
 	classLike(job: number, {limit, tasks, profile}: JobEdit): JobClass {
 		const own = this.classOf(job);
 		const kind = profile ? this.kinds.of({...profileOf(this.jobs, job), ...profile}, '') : own.kind;
-		return new JobClass(kind, tasks?.[0] ?? own.minTasks, tasks?.[1] ?? own.maxTasks, limit ?? own.limit, own.owner, 0);
+		return new JobClass(
+			kind,
+			tasks?.[0] ?? own.minTasks,
+			tasks?.[1] ?? own.maxTasks,
+			limit ?? own.limit,
+			own.id,
+			own.owner,
+			0,
+		);
+	}
+
+	/** Nothing has its turn between the elements of an array, so they can be one class where other jobs cannot. */
+	private ownerOf(job: number): number {
+		const {id, element} = this.jobs;
+		return this.groupsJobs && element[job] > 0 ? id[job] + 0.5 : -1 - job;
 	}
 
 	private relist(jobClass: JobClass): void {

@@ -4,6 +4,8 @@ import type {Queue, Site} from '../../model/site.js';
 import type {Demand, Demands} from '../place/demand.js';
 import type {Limits} from '../rules/limits.js';
 import {type BlockingWindows, Windows} from '../rules/windows.js';
+import {featuresOfJob} from '../speed-ups/features.js';
+import {type SpeedUps, supporting} from '../speed-ups/switches.js';
 
 /** What the scheduler reads of a job's profile. Profiles that it cannot tell apart have one kind. */
 export interface Kind {
@@ -16,8 +18,8 @@ export interface Kind {
 	readonly throttle: number;
 	/** Whether it has any of those three. */
 	readonly isLimited: boolean;
-	/** Whether a count of slots is all that such a job ever needs. */
-	readonly isMereCount: boolean;
+	/** Those that support its jobs. */
+	readonly speedUps: SpeedUps;
 	readonly windows: BlockingWindows | undefined;
 	/** Its queue, if that preempts others. */
 	readonly preemptor: Queue | undefined;
@@ -29,17 +31,19 @@ function countsAgainst({options}: Demand, {resource}: Cap): boolean {
 }
 
 export class Kinds {
-	/** How many there are whose jobs may come to fit with time, or with less room. */
-	unsteady = 0;
 	private readonly demands: Demands;
 	private readonly limits: Limits;
 	private readonly windows: Windows;
 	private readonly queues: Map<string, Queue>;
 	/** By demand. */
 	private readonly kindsOf: Map<string | number, Kind>[] = [];
+	private readonly site: Site;
+	private readonly speedUps: SpeedUps;
 	private count = 0;
 
-	constructor(site: Site, demands: Demands, limits: Limits) {
+	constructor(site: Site, demands: Demands, limits: Limits, speedUps: SpeedUps) {
+		this.site = site;
+		this.speedUps = speedUps;
 		this.demands = demands;
 		this.limits = limits;
 		this.windows = new Windows(site, hostList => demands.hostsIn(hostList));
@@ -71,6 +75,7 @@ export class Kinds {
 				(demand.options.length > 1 && cap.resource !== 'time');
 			const shapingCaps = all.filter(shapes);
 			const isLimited = all.length > 0 || throttle > 0;
+			const features = featuresOfJob(this.site, demand, {isLimited, throttle, shapingCaps});
 			kind = {
 				index: this.count++,
 				demand: shapingCaps.length > 0 ? {...demand, plain: false} : demand,
@@ -78,12 +83,11 @@ export class Kinds {
 				shapingCaps,
 				throttle,
 				isLimited,
-				isMereCount: demand.plain && !isLimited && !windows,
+				speedUps: supporting(this.speedUps, features),
 				windows,
 				preemptor,
 			};
 			this.kindsOf[demand.index].set(key, kind);
-			if (isLimited || windows || !demand.monotone) this.unsteady++;
 		}
 		return kind;
 	}

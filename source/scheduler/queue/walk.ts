@@ -1,97 +1,81 @@
-import {Cursor, type Opening} from './class-list.js';
+import type {ShapeFilter} from '../speed-ups/smallest-shapes.js';
+import {Cursor} from './class-list.js';
 import type {JobClass} from './job-class.js';
 import type {JobQueue} from './job-queue.js';
 
-const ASKED_EACH_TIME = 32;
-
-/** One pass over the queue in priority order: the classes' heads, merged with the later members that are asked for. */
+/** Says whose turn is next in a round: the classes' heads in priority order, merged with the later members that are asked for. */
 export class Walk {
-	/** Counts passes. */
+	/** Counts walks. */
 	number = 0;
-	private asked = 0;
-	private readonly queue: JobQueue;
-	private readonly opening: Opening;
-	private readonly mayStart: (jobClass: JobClass) => boolean;
-	private readonly cursor = new Cursor();
-	/** No head between `cursor` and this can start. */
-	private readonly scout = new Cursor();
+	/** Whose turn it last was; −1 before the first. */
+	lastJob = -1;
+	/** Where the next head is. */
+	readonly cursor = new Cursor();
+	private compare: ((a: number, b: number) => number) | undefined = undefined;
 	/** Classes with another member to come, the soonest last. */
 	private readonly followers: JobClass[] = [];
 	private followerCount = 0;
-	/** Those of them that have not failed. */
-	private readonly hopefuls: JobClass[] = [];
-	private hopefulCount = 0;
 
-	/** What `opening` or `mayStart` has refused once, it must refuse for the rest of the pass. */
-	constructor(queue: JobQueue, opening: Opening, mayStart: (jobClass: JobClass) => boolean) {
-		this.queue = queue;
-		this.opening = opening;
-		this.mayStart = mayStart;
+	constructor(private readonly queue: JobQueue) {}
+
+	get isInPriorityOrder(): boolean {
+		return this.compare === undefined;
 	}
 
-	/** With `firstRow`, in row order, lower rows have had their turn. */
-	begin(firstRow = 0): void {
+	begin(): void {
 		this.number++;
-		this.asked = 0;
+		this.lastJob = -1;
+		this.compare = undefined;
 		this.followerCount = 0;
-		this.hopefulCount = 0;
-		if (firstRow === 0) this.cursor.reset();
-		else this.queue.classes.rewindTo(this.cursor, firstRow);
+		this.cursor.reset();
 	}
 
-	/** The class whose `cursor` is the next job. Heads that `filter` refuses are skipped. */
-	next(filter?: Opening): JobClass | undefined {
-		const {cursor} = this;
-		const {classes, order} = this.queue;
-		if (this.asked > 0 && filter === this.opening) cursor.catchUp(this.scout);
-		const first = filter === undefined ? classes.at(cursor) : classes.seek(cursor, filter);
-		if (this.followerCount > 0) {
-			const follower = this.followers[this.followerCount - 1];
-			if (first === undefined || order.before(follower.cursor, first.head)) {
-				this.followerCount--;
-				return follower;
-			}
+	/** No more jobs are to have a turn. */
+	end(): void {
+		this.followerCount = 0;
+		this.cursor.block = this.queue.classes.blocks.length;
+	}
+
+	/** Whether one job has its turn before another. */
+	before(a: number, b: number): boolean {
+		return this.compare === undefined ? this.queue.order.before(a, b) : this.compare(a, b) < 0;
+	}
+
+	/** The class whose `cursor` is the next job. Heads that `filter` rules out are passed. */
+	next(filter?: ShapeFilter): JobClass | undefined {
+		const {cursor, followers} = this;
+		const {classes} = this.queue;
+		let next = filter === undefined ? classes.at(cursor) : classes.seek(cursor, filter);
+		if (
+			this.followerCount > 0 &&
+			(next === undefined || this.before(followers[this.followerCount - 1].cursor, next.head))
+		)
+			next = followers[--this.followerCount];
+		else if (next === undefined) return undefined;
+		else {
+			cursor.offset++;
+			next.cursor = next.head;
 		}
-		if (first === undefined) return undefined;
-		cursor.offset++;
-		first.cursor = first.head;
-		return first;
+		this.lastJob = next.cursor;
+		return next;
 	}
 
 	/** Gives the class's next member a turn too. */
 	follow(jobClass: JobClass): void {
-		if (jobClass.members.size > 1) this.queueUp(jobClass);
-		else jobClass.cursor = -1;
-	}
-
-	private queueUp(jobClass: JobClass): void {
 		const {followers} = this;
-		const wasHead = jobClass.cursor === jobClass.head;
-		jobClass.cursor = jobClass.members.after(jobClass.cursor);
+		jobClass.cursor = jobClass.cursor === jobClass.last ? -1 : jobClass.members.after(jobClass.cursor);
 		if (jobClass.cursor < 0) return;
 		let at = this.followerCount++;
-		for (; at > 0 && this.queue.order.before(followers[at - 1].cursor, jobClass.cursor); at--)
-			followers[at] = followers[at - 1];
+		for (; at > 0 && this.before(followers[at - 1].cursor, jobClass.cursor); at--) followers[at] = followers[at - 1];
 		followers[at] = jobClass;
-		if (wasHead && jobClass.failedInWalk !== this.number) this.hopefuls[this.hopefulCount++] = jobClass;
 	}
 
-	/** Whether a job yet to have its turn might start. If none can, planning further would change nothing. */
-	anyMayStart(): boolean {
-		const {hopefuls, scout, opening} = this;
-		if (this.asked === 0) scout.reset();
-		// Planning a few too many is cheaper than asking before each.
-		if (++this.asked > ASKED_EACH_TIME && this.asked % ASKED_EACH_TIME !== 0) return true;
-		for (; this.hopefulCount > 0; this.hopefulCount--) {
-			const jobClass = hopefuls[this.hopefulCount - 1];
-			const {cursor, failedInWalk, leastFree, limit} = jobClass;
-			if (cursor < 0 || failedInWalk === this.number) continue;
-			if (opening.admits(leastFree, limit) && this.mayStart(jobClass)) return true;
-		}
-		for (scout.catchUp(this.cursor); ; scout.offset++) {
-			const jobClass = this.queue.classes.seek(scout, opening);
-			if (jobClass === undefined) return false;
-			if (this.mayStart(jobClass)) return true;
-		}
+	/** The jobs that are left go in another order, in which the members of a class keep theirs. */
+	reorder(compare: (a: number, b: number) => number, filter?: ShapeFilter): void {
+		const left: JobClass[] = [];
+		for (let next = this.next(filter); next; next = this.next(filter)) left.push(next);
+		this.compare = compare;
+		for (const jobClass of left.sort((a, b) => compare(b.cursor, a.cursor)))
+			this.followers[this.followerCount++] = jobClass;
 	}
 }

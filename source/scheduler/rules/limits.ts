@@ -75,11 +75,6 @@ export class Limits implements AllocationListener {
 		return this.runningByArray.get(arrayId) ?? 0;
 	}
 
-	/** What a running job counts for against a cap. */
-	countOf(cap: Cap, run: Run): number {
-		return askedBy(this.resources, cap, run.placement);
-	}
-
 	taken(allocation: Allocation): void {
 		this.count(allocation, 1);
 	}

@@ -1,5 +1,5 @@
 import {type JobTable, profileOf} from '../../model/jobs.js';
-import {type Placement, shareAHost} from '../../model/placement.js';
+import type {Placement} from '../../model/placement.js';
 import type {PreemptMode, Queue, Site} from '../../model/site.js';
 import type {Allocation, Run} from '../cluster/allocation.js';
 import type {AllocationListener, Cluster} from '../cluster/cluster.js';
@@ -9,32 +9,22 @@ export function mayPreempt({queues}: Site): boolean {
 	return queues.some(({preempts}) => preempts?.length);
 }
 
-/** What a job that would preempt needs of the room that victims leave. */
-export interface Want {
-	readonly tasks: number;
-	fits(): boolean;
-	/** Given if only the room on hosts decides `fits`: the hosts that it has room on now. */
-	place?(): Placement | undefined;
-}
-
 /** Chooses which running jobs make way for one of a preempting queue. */
 export class Preemption implements AllocationListener {
 	private readonly cluster: Cluster;
 	private readonly jobs: JobTable;
 	private readonly moves: Moves;
-	/** By profile. */
-	private readonly queues: (Queue | undefined)[];
+	private readonly queues: Map<string, Queue>;
 	/** Roughly in the order in which they started, which leaves a sort little to do. */
 	private readonly running = new Map<number, Run>();
 	private isTrying = false;
 
 	constructor(cluster: Cluster, jobs: JobTable, moves: Moves) {
-		const byName = new Map(cluster.resources.site.queues.map(queue => [queue.name, queue]));
+		this.queues = new Map(cluster.resources.site.queues.map(queue => [queue.name, queue]));
 		this.cluster = cluster;
 		this.jobs = jobs;
 		this.moves = moves;
-		this.queues = jobs.profiles.map(({queue}) => byName.get(queue));
-		cluster.listeners.push(this);
+		if (mayPreempt(cluster.resources.site)) cluster.listeners.push(this);
 	}
 
 	taken(allocation: Allocation): void {
@@ -50,36 +40,35 @@ export class Preemption implements AllocationListener {
 	}
 
 	/**
-	 * The lowest queue first, the most recently started first, until `fits`; then any that turn out not to be needed are
+	 * The lowest queue first, the most recently started first, until `place` finds room; then any that turn out not to be needed are
 	 * put back. Undefined if even all would not do. It leaves the cluster as it was.
 	 */
-	victimsFor(job: number, {tasks, fits, place}: Want, now: number): Run[] | undefined {
+	victimsFor(job: number, tasks: number, now: number, place: () => Placement | undefined) {
 		const {moves, cluster} = this;
 		const candidates = this.candidatesFor(job);
 		if (candidates.reduce((slots, run) => slots + cluster.openSlots(run), cluster.freeSlots) < tasks) return undefined;
 		const evict = (run: Run) => moves.tryEviction(run, this.modeFor(run.job, job), job, now);
 		const taken: Eviction[] = [];
-		let isEnough = false;
+		let placement: Placement | undefined;
 		this.isTrying = true;
-		for (let index = 0; index < candidates.length && !isEnough; index++) {
+		for (let index = 0; index < candidates.length && !placement; index++) {
 			taken.push(evict(candidates[index]));
-			isEnough = fits();
+			placement = place();
 		}
-		const needed = isEnough ? taken.splice(-1) : taken.splice(0);
-		let placement = isEnough ? place?.() : undefined;
+		const needed = taken.splice(placement ? -1 : 0);
 		for (const eviction of taken.reverse()) {
 			moves.undoEviction(eviction);
-			if (placement && !shareAHost(placement, eviction.run)) continue;
-			if (fits()) placement = place?.();
+			const without = place();
+			if (without) placement = without;
 			else needed.push(evict(eviction.run));
 		}
 		for (const eviction of needed) moves.undoEviction(eviction);
 		this.isTrying = false;
-		return isEnough ? needed.reverse().map(({run}) => run) : undefined;
+		return placement && {placement, victims: needed.reverse().map(({run}) => run)};
 	}
 
 	private queueOf(job: number): Queue | undefined {
-		return this.queues[this.jobs.profile[job]];
+		return this.queues.get(profileOf(this.jobs, job).queue);
 	}
 
 	private candidatesFor(job: number): Run[] {

@@ -1,3 +1,4 @@
+import {firstPassing} from '../../base/search.js';
 import {Accounts} from '../../model/accounts.js';
 import type {JobProfile} from '../../model/jobs.js';
 import type {Site, Window} from '../../model/site.js';
@@ -64,21 +65,11 @@ export class BlockingWindows {
 	}
 
 	private endedBy(time: number): number {
-		let count = countBelow(this.ends, time);
-		while (count < this.ends.length && this.ends[count] === time) count++;
-		return count;
+		return firstPassing(0, this.ends.length, at => this.ends[at] > time);
 	}
 }
 
-function countBelow(sorted: Float64Array, time: number): number {
-	let low = 0;
-	for (let high = sorted.length; low < high; ) {
-		const middle = (low + high) >> 1;
-		if (sorted[middle] < time) low = middle + 1;
-		else high = middle;
-	}
-	return low;
-}
+const countBelow = (sorted: Float64Array, time: number) => firstPassing(0, sorted.length, at => sorted[at] >= time);
 
 /** A site's maintenance windows and advance reservations. */
 export class Windows {

@@ -1,6 +1,5 @@
 import {formatDuration} from '../../../base/units.js';
-import {Phase} from '../../../engine/state.js';
-import {capStopping} from '../../../explain/limit-use.js';
+import {Phase} from '../../../engine/eligibility.js';
 import {shortResources} from '../../../explain/turn.js';
 import {taskCounts} from '../../../explain/wording.js';
 import {formatJobRanges} from '../../../model/job-ids.js';
@@ -94,12 +93,12 @@ export class Listing {
 		const {scene, values} = this;
 		const {jobs, scheduler} = scene.engine.state;
 		const withoutRoom = this.pending ? rows.filter(job => values.reason(job) === 'NO_RESOURCE') : [];
-		const withRequests = withoutRoom.filter(job => !scheduler.queue.classOf(job).demand.plain);
+		const withRequests = withoutRoom.filter(job => !scheduler.requestOf(job).isPlain);
 		const short = withRequests.length > 0 ? shortResources(scene.before(), withRequests) : undefined;
 		const reasonText = (job: number) => {
 			if (withoutRoom.includes(job)) return `NO_RESOURCE ${short?.get(job) ?? 'slots'}`;
 			const reason = String(values.reason(job));
-			const cap = this.pending && reason === 'LIMIT' && capStopping(scene.engine, scheduler.queue.classOf(job));
+			const cap = this.pending && reason === 'LIMIT' && scheduler.skipOf(job)?.excess?.cap;
 			return cap ? `LIMIT ${cap.limit.name}` : reason;
 		};
 		return rows.map(job => ({

@@ -40,12 +40,10 @@ export class EligibleTimes {
 		return isLater;
 	}
 
-	/** Returns whether there was anything to forget. */
-	forget(job: number): boolean {
-		if (this.releases === undefined || this.releases[job] === 0) return false;
+	forget(job: number): void {
+		if (this.releases === undefined || this.releases[job] === 0) return;
 		this.releases[job] = 0;
 		this.released.remove(job, job + 1);
-		return true;
 	}
 
 	save(): SavedEligibleTimes {

@@ -1,7 +1,8 @@
 import {Accounts} from '../../../model/accounts.js';
 import {type JobTable, profileOf} from '../../../model/jobs.js';
-import type {Multifactor, Site} from '../../../model/site.js';
+import {followsRecord, type Multifactor, type Site} from '../../../model/site.js';
 import {checkOrderExpression, type OrderField} from '../../../request/order-rule.js';
+import {type SpeedUps, timesUsed} from '../../speed-ups/switches.js';
 import {EligibleTimes, type SavedEligibleTimes} from './eligible-times.js';
 import {FairShare, type SavedShares} from './fair-share.js';
 import {leastTasksIn} from './least-tasks.js';
@@ -57,7 +58,6 @@ export class Order {
 	private readonly ranks: Int32Array;
 	private readonly eligibleTimes: EligibleTimes;
 	private readonly scorers: readonly Scorer[];
-	private readonly rules: readonly RuleScorer[];
 	private readonly owners?: (job: number) => number;
 	/** Seconds between readings of usage, even where no order depends on them. */
 	private readonly step: number;
@@ -65,7 +65,7 @@ export class Order {
 	private now: number;
 	private roundTime: number;
 
-	constructor(site: Site, jobs: JobTable, totalSlots: number, saved?: SavedOrder) {
+	constructor(site: Site, jobs: JobTable, totalSlots: number, speedUps: SpeedUps, saved?: SavedOrder) {
 		const settings = site.priority ?? unweighted;
 		const tiers = new Map(site.queues.map(queue => [queue.name, queue.priority]));
 		const tierOf = (queue: string) => tiers.get(queue) ?? 0;
@@ -105,18 +105,17 @@ export class Order {
 			queue: job => profileOf(jobs, job).queue,
 			qos: job => profileOf(jobs, job).qos,
 		};
-		const [written, backfill] = texts.map(text => (text ? expressionScorer(text, this.fields, jobs.count) : undefined));
+		const [written, backfill] = texts.map(text => (text ? expressionScorer(text, this.fields) : undefined));
 		const rule = own ? ownScorer(own, this.fields, jobs) : written;
 		if (rule) this.scorer = rule;
 		else if (site.priority && shares) {
 			const sources = {jobs, totalSlots, eligibleTimes, shares, tasksOf, asOf: () => this.recomputedAt};
 			this.scorer = new MultifactorScorer(site.priority, site, sources);
-		} else if (site.policy === 'recorded')
+		} else if (followsRecord(site))
 			this.scorer = {reads: new Set(['eligible']), favoursOlder: true, score: job => -eligibleTimes.of(job)};
 		this.backfillScorer = backfill;
 		if (backfill)
 			this.compareForBackfill = (a, b) => this.compareWithinRank(a, backfill.score(a), b, backfill.score(b));
-		this.rules = [rule, backfill].filter(each => each !== undefined);
 		this.scorers = [this.scorer, backfill].filter(each => each !== undefined);
 		this.owners = own?.reads.includes('id') ? job => job + 1 : ownersUnder(this.scorers, this.fields);
 		this.ranks = rule ? new Int32Array(jobs.profiles.length) : rankProfiles(jobs, tierOf);
@@ -124,7 +123,9 @@ export class Order {
 		this.variesWithTime = this.reads('wait');
 		this.followsClock = !!shares || this.variesWithTime;
 		const isScored = !!(rule || site.priority || (this.scorer && eligibleTimes.isAnyLate));
-		this.isRowOrder = !isScored && jobs.rowsInOrder === jobs.count && this.ranks.every(rank => rank === 0);
+		this.isRowOrder =
+			speedUps.rowOrder && !isScored && jobs.rowsInOrder === jobs.count && this.ranks.every(rank => rank === 0);
+		if (this.isRowOrder) timesUsed.rowOrder++;
 	}
 
 	/** Equal for profiles that the order does not tell apart. */
@@ -157,12 +158,10 @@ export class Order {
 		if (boundary > this.recomputedAt) {
 			this.recomputedAt = boundary;
 			this.shares?.moveTo(boundary);
-			this.noteChange('fairshare');
 			hasChanged = this.period > 0;
 		}
 		if (isRound && now !== this.roundTime) {
 			this.roundTime = now;
-			this.noteChange('wait');
 			hasChanged ||= !!this.scorer?.reads.has('wait');
 		}
 		return hasChanged;
@@ -170,14 +169,12 @@ export class Order {
 
 	/** Rows that were kept out of the queue are about to join it. */
 	becameEligible(from: number, to: number, now: number): void {
-		if (!this.eligibleTimes.release(from, to, now)) return;
-		this.noteChange('eligible');
-		if (this.scorer) this.isRowOrder = false;
+		if (this.eligibleTimes.release(from, to, now) && this.scorer) this.isRowOrder = false;
 	}
 
 	/** A job has left the queue. */
 	forget(job: number): void {
-		if (this.eligibleTimes.forget(job)) this.noteChange('eligible');
+		this.eligibleTimes.forget(job);
 	}
 
 	/** A job takes this many slots from now on, or with a negative count, gives them back. Not called on restoring. */
@@ -216,9 +213,5 @@ export class Order {
 
 	private reads(field: OrderField): boolean {
 		return this.scorers.some(({reads}) => reads.has(field));
-	}
-
-	private noteChange(field: OrderField): void {
-		for (const rule of this.rules) rule.noteChange(field);
 	}
 }

@@ -11,5 +11,5 @@ export function ownScorer({reads, score}: NonNullable<OwnPolicy['priority']>, fi
 		for (let index = 0; index < reads.length; index++) given[reads[index]] = readers[index](job);
 		return score(given as unknown as QueuedJob);
 	};
-	return new RuleScorer('the priority function', new Set(reads.filter(name => name !== 'id')), evaluate, jobs.count);
+	return new RuleScorer('the priority function', new Set(reads.filter(name => name !== 'id')), evaluate);
 }

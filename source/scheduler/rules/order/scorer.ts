@@ -18,39 +18,22 @@ export interface Scorer {
 /** A rule in place of all other priority. A job for which it has no value goes last. */
 export class RuleScorer implements Scorer {
 	readonly favoursOlder = false;
-	private readonly scores: Float64Array;
-	/** By row: the `version` at which it was scored. */
-	private readonly versions: Int32Array;
-	private version = 1;
 
 	constructor(
 		readonly text: string,
 		readonly reads: ReadonlySet<OrderField>,
 		private readonly evaluate: (job: number) => Value,
-		rows: number,
-	) {
-		this.scores = new Float64Array(rows);
-		this.versions = new Int32Array(rows);
-	}
+	) {}
 
 	score(job: number): number {
-		if (this.versions[job] !== this.version) {
-			const score = Number(this.evaluate(job));
-			this.scores[job] = Number.isNaN(score) ? -Infinity : score;
-			this.versions[job] = this.version;
-		}
-		return this.scores[job];
-	}
-
-	/** Forgets its scores, if they rest on that field. */
-	noteChange(field: OrderField): void {
-		if (this.reads.has(field)) this.version++;
+		const score = Number(this.evaluate(job));
+		return Number.isNaN(score) ? -Infinity : score;
 	}
 }
 
 /** An `order` or `backfillOrder` expression. */
-export function expressionScorer(text: string, fields: Fields, rows: number): RuleScorer {
+export function expressionScorer(text: string, fields: Fields): RuleScorer {
 	const field = (name: string) => (Object.hasOwn(fields, name) ? fields[name as OrderField] : undefined);
 	const reads = checkOrderExpression(text);
-	return new RuleScorer(text, reads, compileExpression(parseExpression(text), {field}).evaluate, rows);
+	return new RuleScorer(text, reads, compileExpression(parseExpression(text), {field}).evaluate);
 }

@@ -1,5 +1,4 @@
 import type {ShareNode} from './share-tree.js';
-import {sortAgain} from './sort-again.js';
 
 /** Drops the last 13 bits, so that equal usage ties however its sum was rounded on the way. */
 function coarse(value: number): number {
@@ -48,7 +47,7 @@ export class FairTree {
 
 	/** Accounts that tie are walked as one, and a user who ties with them ranks with the best of their users. */
 	private walk(siblings: ShareNode[]): void {
-		if (!isSorted(siblings)) sortAgain(siblings, highestFirst);
+		if (!isSorted(siblings)) siblings.sort(highestFirst);
 		for (let at = 0; at < siblings.length; ) {
 			const {level} = siblings[at];
 			const unrankedBefore = this.unranked;

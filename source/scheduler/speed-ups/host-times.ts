@@ -1,35 +1,19 @@
-import {amountOn, type Placement} from '../../model/placement.js';
+import type {Placement} from '../../model/placement.js';
 import type {Allocation} from '../cluster/allocation.js';
-import {hasBit} from '../cluster/bitset.js';
 import type {AllocationListener, Cluster} from '../cluster/cluster.js';
 import {Level, type Pool} from '../cluster/pool.js';
 import type {AmountVisitor, Resources} from '../cluster/resources.js';
-import type {Part} from '../place/demand.js';
-import {largestShare, smallestShare} from '../place/task-counts.js';
-import type {JobClass} from '../queue/job-class.js';
-import type {HostReservations} from './host-reservations.js';
-
-/** What a job would take of one host. */
-export interface Share {
-	readonly part: Part;
-	readonly tasks: number;
-	readonly length: number;
-}
-
-/** The least that a job of one part can use of a host. */
-export function shareOf({choices, tasks, limit}: JobClass): Share {
-	const part = choices[0].option.parts[0];
-	return {part, tasks: smallestShare(part, tasks), length: limit};
-}
+import type {Take} from '../place/demand.js';
+import type {HostReservations} from '../plan/host-reservations.js';
 
 /** One host at a later time, if running jobs last to their limits. `Forecast` does this for all hosts at once. */
 export class HostTimes implements AllocationListener {
 	private readonly resources: Resources;
-	private readonly holds: HostReservations;
+	private readonly reserved: HostReservations;
 
-	constructor(cluster: Cluster, holds: HostReservations) {
+	constructor(cluster: Cluster, reserved: HostReservations) {
 		this.resources = cluster.resources;
-		this.holds = holds;
+		this.reserved = reserved;
 		for (const pool of this.resources.pools.values()) pool.due = undefined;
 		for (const allocation of cluster.allocations.toArray()) this.taken(allocation);
 		cluster.listeners.push(this);
@@ -48,22 +32,22 @@ export class HostTimes implements AllocationListener {
 		});
 	}
 
-	/** Brings `Level.OneHost` to `time`, on the hosts of a placement. */
+	/** Brings `Level.Scratch` to `time`, on the hosts of a placement. */
 	read(placement: Placement, time: number): void {
 		this.resources.forEachShare(placement, (pool, host) => {
-			pool.levels[Level.OneHost][host] = levelAt(pool, host, time);
+			pool.levels[Level.Scratch][host] = levelAt(pool, host, time);
 		});
 	}
 
-	/** The first time from `first` to `last` at which a host has room, around the holds; `Infinity` if there is none. */
-	firstRoom({part: {hostNeeds}, tasks, length}: Share, host: number, first: number, last: number): number {
-		for (let index = 0; index < hostNeeds.length; index++)
-			if (hostNeeds[index].pool.total[host] < amountOn(hostNeeds[index], tasks, true)) return Infinity;
+	/** The first time from `first` to `last` at which a host has room, around the reservations; `Infinity` if there is none. */
+	firstRoom(takes: readonly Take[], length: number, host: number, first: number, last: number): number {
+		for (let index = 0; index < takes.length; index++)
+			if (takes[index].pool.total[host] < takes[index].amount) return Infinity;
 		for (let time = first; time <= last && time !== Infinity; ) {
-			let next = this.notBefore(this.resources.slots, host, tasks, time, length);
-			for (let index = 0; index < hostNeeds.length && next === time; index++) {
-				const need = hostNeeds[index];
-				next = this.notBefore(need.pool, host, amountOn(need, tasks, true), time, Math.min(length, need.duration));
+			let next = time;
+			for (let index = 0; index < takes.length && next === time; index++) {
+				const {pool, amount, duration} = takes[index];
+				next = this.notBefore(pool, host, amount, time, Math.min(length, duration));
 			}
 			if (next === time) return time;
 			time = next;
@@ -71,23 +55,10 @@ export class HostTimes implements AllocationListener {
 		return Infinity;
 	}
 
-	/** A job of one part fits no sooner than enough hosts have each had room for it. Looks no further than `last`. */
-	bound(jobClass: JobClass, first: number, last: number): number {
-		const share = shareOf(jobClass);
-		const {part} = share;
-		const wanted = Math.ceil(jobClass.tasks / Math.min(part.mostSlots, largestShare(part, jobClass.tasks)));
-		const times: number[] = [];
-		for (let host = 0; host < this.resources.hosts.count; host++) {
-			const time = hasBit(part.eligible, host) ? this.firstRoom(share, host, first, last) : Infinity;
-			if (time !== Infinity) times.push(time);
-		}
-		return times.length < wanted ? Infinity : Float64Array.from(times).sort()[wanted - 1];
-	}
-
 	/** `from`, if a host has enough from then on for `length`; else the first later time that is not ruled out. */
 	private notBefore(pool: Pool, host: number, needed: number, from: number, length: number): number {
 		const level = levelAt(pool, host, from);
-		if (this.holds.isEmpty) return level < needed ? nextDue(pool, host, from) : from;
+		if (this.reserved.isEmpty) return level < needed ? nextDue(pool, host, from) : from;
 		const short = pool.reservations.lastShort(host, level, needed, from, from + length);
 		return short < from ? from : Math.min(nextDue(pool, host, short), pool.reservations.nextEnd(host, short));
 	}

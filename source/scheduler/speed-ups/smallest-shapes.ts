@@ -1,10 +1,17 @@
+/** Says whether a job of this size and limit could start. A smaller or shorter one then could too. */
+export interface ShapeFilter {
+	/** No larger job is admitted. */
+	readonly mostSlots: number;
+	admits(slots: number, length: number): boolean;
+}
+
 export interface Shape {
 	readonly leastFree: number;
 	readonly limit: number;
 }
 
 /** The smallest and shortest of some jobs: each of them is no smaller and no shorter than one of `shapes`. */
-export class Front {
+export class SmallestShapes {
 	readonly shapes: Shape[] = [];
 
 	/** Whether one of the jobs is no larger and no longer than this. */

@@ -1,6 +1,6 @@
-import type {Opening} from '../queue/class-list.js';
-import {Front} from '../queue/front.js';
 import type {JobClass} from '../queue/job-class.js';
+import {type ShapeFilter, SmallestShapes} from './smallest-shapes.js';
+import {timesUsed} from './switches.js';
 
 const FIRST_SPAN = 8;
 const GROWTH = 1.5;
@@ -8,22 +8,22 @@ const DECAY = 0.99;
 
 /**
  * Lets a round with unlimited reservations leave the far future unplanned. A job that cannot start before the horizon
- * is put off, not placed, so the plan is exact up to the horizon and has too much room beyond. A start that depends on
- * what lies beyond makes the round begin again with a farther horizon. No decision depends on where it lies.
+ * is put off, not placed, so the plan is exact up to the horizon and has too much room beyond. A verdict that depends on
+ * what lies beyond has the round repeated with a farther horizon, so none depends on where it lies.
  */
-export class Horizon implements Opening {
+export class Horizon implements ShapeFilter {
 	readonly mostSlots = Infinity;
 	time = Infinity;
+	hasPutOff = false;
 	private span = FIRST_SPAN;
-	private hasPutOff = false;
-	private putOff = new Front();
+	private putOff = new SmallestShapes();
 
 	/** `isOn` false plans everything. */
 	reset(now: number, isOn: boolean): void {
 		this.time = isOn ? now + Math.ceil(this.span) : Infinity;
 		if (!this.hasPutOff) return;
 		this.hasPutOff = false;
-		this.putOff = new Front();
+		this.putOff = new SmallestShapes();
 		this.span = Math.max(FIRST_SPAN, this.span * DECAY);
 	}
 
@@ -37,22 +37,15 @@ export class Horizon implements Opening {
 		return from < this.time && (!this.hasPutOff || from + limit <= this.time);
 	}
 
-	/** Whether a job that `fits` now in the plan so far, or fails, would do the same in the whole one. */
-	canJudge(jobClass: JobClass, fits: boolean, now: number): boolean {
-		return (!this.hasPutOff || jobClass.demand.monotone) && (!fits || this.isExactFor(jobClass, now));
-	}
-
-	/** The job will not begin before `from`; `isByCount` if the count of slots alone shows that. */
+	/** The job will not begin before `from`. If counting slots shows that, it shows it of every larger and longer job. */
 	defer(jobClass: JobClass, from: number, isByCount: boolean): void {
+		timesUsed.horizon++;
 		this.hasPutOff = true;
 		this.time = Math.min(this.time, from);
 		if (isByCount) this.putOff.add(jobClass);
 	}
 
-	/** The horizon was too near for this job. Returns whether a farther one can do, or everything must be planned. */
-	widen({limit, demand}: JobClass): boolean {
-		if (!demand.monotone || limit === Infinity) return false;
-		this.span = Math.max(this.span * GROWTH, limit);
-		return true;
+	widen(length: number): void {
+		this.span = Math.max(this.span * GROWTH, length);
 	}
 }

@@ -1,4 +1,5 @@
-import type {Bitset} from './bitset.js';
+import type {Bitset} from '../cluster/bitset.js';
+import {timesUsed} from './switches.js';
 
 const MOST_RUNGS = 12;
 
@@ -28,6 +29,7 @@ export class Ladder {
 	/** Every host with this much, and some with over half of it. Undefined for too little to tell hosts apart by. */
 	withAtLeast(amount: number): Bitset | undefined {
 		const height = this.heightOf(amount);
+		timesUsed.ladders++;
 		return height === 0 ? undefined : this.rungs[height - 1];
 	}
 

@@ -1,10 +1,9 @@
-import {amountOn} from '../../model/placement.js';
 import type {HostVerdict} from '../../model/reason.js';
 import {hasBit} from '../cluster/bitset.js';
 import type {Cluster} from '../cluster/cluster.js';
 import {Level, type Pool} from '../cluster/pool.js';
-import type {Part} from './demand.js';
-import type {View} from './view.js';
+import {type Part, takenBy} from '../place/demand.js';
+import type {View} from '../place/view.js';
 
 /** A resource that one host has too little of. */
 export interface Lack {
@@ -34,10 +33,10 @@ function judgeHost(cluster: Cluster, part: Part, tasks: number, share: number, v
 	if (!hasBit(view.allowed, host)) return {verdict: 'WINDOW'};
 	const needs = share === tasks ? [...part.hostNeeds, ...part.leadNeeds] : part.hostNeeds;
 	const {slots} = cluster.resources;
-	const lacks = [
-		lackOf(slots, host, part.isExclusive ? Math.max(share, slots.total[host]) : share, view, Infinity),
-		...needs.map(need => lackOf(need.pool, host, amountOn(need, share, true), view, need.duration)),
-	];
+	const slotsTaken = part.isExclusive ? Math.max(share, slots.total[host]) : share;
+	const lacks = takenBy(slots, share, needs).map(({pool, amount, duration}) =>
+		lackOf(pool, host, pool === slots ? slotsTaken : amount, view, duration),
+	);
 	const short = lacks.find(({free, asked}) => free < asked);
 	if (short) return {verdict: short === lacks[0] ? 'NO_SLOTS' : 'NO_RESOURCE', lack: short};
 	const reserved = lacks.find(({available, asked}) => available < asked);

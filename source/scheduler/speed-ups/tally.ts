@@ -1,33 +1,10 @@
 import {RANGE} from '../../model/placement.js';
 import {type Bitset, emptyBitset, hasBit, lowestMember, setBit} from '../cluster/bitset.js';
-import type {Part} from './demand.js';
-import {largestShare, smallestShare} from './task-counts.js';
-import type {View} from './view.js';
+import type {Part} from '../place/demand.js';
+import {largestShare, smallestShare} from '../place/task-counts.js';
+import type {View} from '../place/view.js';
 
-/**
- * The most of a part's tasks that a host could take, given the part's smallest and largest share. Unless these add up
- * to the tasks, no placement exists.
- */
-export function usableRoom(part: Part, least: number, most: number, view: View, host: number): number {
-	return Math.min(view.room(part, host, least), most);
-}
-
-/** Adds up `usableRoom` over the hosts, stopping once it comes to `enough`. */
-export function sumUsableRoom(part: Part, tasks: number, view: View, enough: number): number {
-	const least = smallestShare(part, tasks);
-	const most = largestShare(part, tasks);
-	const hosts = view.sieve(part, least);
-	let sum = 0;
-	for (let word = hosts.nextWord(0); word < hosts.words; word = hosts.nextWord(word + 1)) {
-		for (let bits = hosts.bits(word); bits !== 0; bits &= bits - 1) {
-			sum += usableRoom(part, least, most, view, lowestMember(word, bits));
-			if (sum >= enough) return sum;
-		}
-	}
-	return sum;
-}
-
-/** `usableRoom` for one part, host by host, mended as hosts change. */
+/** The most of a part's tasks that each host could take, mended as hosts change. */
 export class Tally {
 	/** The hosts that count for something. */
 	readonly usable: Bitset;
@@ -75,7 +52,7 @@ export class Tally {
 
 	private recount(host: number, view: View): number {
 		const old = this.rooms[host];
-		const room = usableRoom(this.part, this.least, this.most, view, host);
+		const room = Math.min(view.room(this.part, host, this.least), this.most);
 		if (room === old) return room;
 		this.sum += room - old;
 		this.rooms[host] = room;
