@@ -58,7 +58,7 @@ export class Round {
 				this.hasRefused ||= verdict.kind !== 'skipped';
 				next = walker.refused(jobClass, job, verdict);
 			}
-			if (next !== Next.OtherJobs) walk.follow(jobClass);
+			if (next === Next.LikeJobToo) walk.follow(jobClass);
 			if (next === Next.Stop) this.stoppedBy = job;
 			if (next === Next.NextPass) return;
 		}

@@ -67,7 +67,7 @@ export class Scheduler {
 	/** In the order in which they may resume. */
 	suspended: readonly Run[] = [];
 	promises: Promises;
-	private readonly passes: readonly Pass[];
+	readonly passes: readonly Pass[];
 	private readonly clocks: readonly ((now: number) => number)[];
 	private readonly guarantee: GuaranteedPass | undefined;
 

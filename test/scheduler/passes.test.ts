@@ -60,3 +60,8 @@ test('a standing promise ahead stops the round after a preemption', async () => 
 	});
 	expect(say('step 3', 'trace 4[2]')).toContain('not tried: the walk stopped at 4[1]');
 });
+
+test.each([40, undefined])('a far reservation is named before a near one made after it, at depth %s', async depth => {
+	const jobs = [job(1, 50), job(2, 3), job(4, 10), job(3, 2), job(3, 1), job(1, 100)];
+	expect((await verdictsOf({policy: 'conservative', reservations: depth, jobs})).at(-1)).toBe('delays,RESERVED,2,50');
+});

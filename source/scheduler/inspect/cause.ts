@@ -5,10 +5,10 @@ import {choiceToExplain, findShortfall} from './shortfall.js';
 
 /** A verdict with what takes a search to say. Call it at the job's turn. */
 export function withCause(scheduler: Scheduler, jobClass: JobClass, refusal: Refusal): Refusal {
-	const {plan, fitter, round, cluster, now} = scheduler;
+	const {plan, fitter, passes, cluster, now} = scheduler;
 	const {kind, reason, excess, by} = refusal;
 	if (kind === 'delays') {
-		if (refusal.reservation || !round.walker.hasPlannedFor(jobClass)) return refusal;
+		if (refusal.reservation || passes.some(pass => pass.hasPlannedFor?.(jobClass) === false)) return refusal;
 		// The first that, with those before it, leaves the job no room: later ones do not change the answer.
 		return refuse(kind, reason, {
 			...refusal,

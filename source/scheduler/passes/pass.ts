@@ -8,6 +8,8 @@ export interface Pass {
 	/** Its clock: the next time at which it needs a round, although no event may fall on it. */
 	nextDue?(now: number): number;
 	run(now: number): void;
+	/** Whether it has made every reservation that bears on such a job. If not, it asks for the round to be repeated. */
+	hasPlannedFor?(jobClass: JobClass): boolean;
 }
 
 /** Whose turn it is after a job that has not started. */
@@ -16,7 +18,7 @@ export enum Next {
 	LikeJobToo,
 	/** The same, but the jobs of its class would fare as it did, and change nothing, so they can go without. */
 	OtherJobs,
-	/** The jobs behind are left to the next pass. */
+	/** The jobs of other classes are left to the next pass. */
 	NextPass,
 	/** Nobody's: no job behind it may start. */
 	Stop,
@@ -53,11 +55,6 @@ export abstract class Walker implements Pass {
 
 	/** Whether a job that it refuses is sure of the first time at which it fits. */
 	get keepsRoom(): boolean {
-		return true;
-	}
-
-	/** Whether the plan has every reservation that bears on such a job. If not, it asks for the round to be repeated. */
-	hasPlannedFor(_jobClass: JobClass): boolean {
 		return true;
 	}
 }

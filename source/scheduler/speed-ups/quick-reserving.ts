@@ -47,7 +47,7 @@ export class QuickReservingPass extends ReservingPass {
 		return verdict;
 	}
 
-	override hasPlannedFor(jobClass: JobClass): boolean {
+	hasPlannedFor(jobClass: JobClass): boolean {
 		const {horizon} = this;
 		const {round, now} = this.scheduler;
 		if (horizon.isExactFor(jobClass, now)) return true;
