@@ -30,6 +30,8 @@ export interface Listeners {
 const noJobs: readonly number[] = [];
 let rounds = 0;
 
+const firstFrom = (jobs: readonly number[], job: number) => firstPassing(0, jobs.length, at => jobs[at] >= job);
+
 /**
  * Passes one round's verdicts on. A speed-up may leave out the turn of a job that cannot start, and a pass may stop
  * before it. Such a job is given its verdict here, before anything happens that could change it.
@@ -115,8 +117,7 @@ export class Audience {
 				const heard = this.heardUpTo(jobClass);
 				if (heard >= last) continue;
 				const first = heard < 0 ? head : members.after(heard);
-				const end =
-					job < 0 || walk.before(last, job) ? last + 1 : members.firstWhere(other => !walk.before(other, job));
+				const end = job < 0 || walk.before(last, job) ? last + 1 : walk.firstNotBefore(jobClass, job);
 				if (first < end) this.tellTrackers(jobClass, first, end, round.refusalOf(jobClass).reason);
 			}
 		}
@@ -125,14 +126,17 @@ export class Audience {
 	private tellRange(from: number, to: number, reason: MainReason): void {
 		let first = from;
 		const started = this.startedOutOfTurn;
-		let at = started.length < 2 ? 0 : firstPassing(0, started.length, index => started[index] >= from);
-		for (; at < started.length && started[at] < to; at++) {
+		for (let at = started.length < 2 ? 0 : firstFrom(started, from); at < started.length && started[at] < to; at++) {
 			const job = started[at];
 			if (job < first) continue;
 			if (first < job) for (const tracker of this.trackers) tracker.refused(first, job, reason);
 			first = job + 1;
 		}
 		if (first < to) for (const tracker of this.trackers) tracker.refused(first, to, reason);
+	}
+
+	private tellMembers({members}: JobClass, start: number, end: number, reason: MainReason): void {
+		members.visit((from, to) => from < end && this.tellRange(from, Math.min(to, end), reason), start);
 	}
 
 	private heardUpTo(jobClass: JobClass): number {
@@ -153,7 +157,7 @@ export class Audience {
 		const continues = isSame && members.after(toldUpTo) >= first;
 		const start = continues ? Math.max(first, toldUpTo + 1) : first;
 		if (start === end - 1 && start === first) this.tellRange(first, end, reason);
-		else members.visit((from, to) => from < end && this.tellRange(from, Math.min(to, end), reason), start);
+		else this.tellMembers(jobClass, start, end, reason);
 		if (continues || first === jobClass.head) {
 			jobClass.toldTo = trackers;
 			jobClass.told = reason;

@@ -130,6 +130,11 @@ export class ClassList {
 	}
 
 	private blockFor(head: number): number {
+		return this.blocks.length === 1 ? 0 : this.searchFor(head);
+	}
+
+	/** Apart, since a function that has a closure allocates on every call. */
+	private searchFor(head: number): number {
 		const {blocks, order} = this;
 		return firstPassing(1, blocks.length, index => order.before(head, blocks[index].classes[0].head)) - 1;
 	}

@@ -41,6 +41,11 @@ export class Walk {
 		return this.compare === undefined ? this.queue.order.before(a, b) : this.compare(a, b) < 0;
 	}
 
+	/** The first member whose turn is not before that job's. */
+	firstNotBefore({members}: JobClass, job: number): number {
+		return members.firstWhere(member => !this.before(member, job));
+	}
+
 	/** The class whose `cursor` is the next job. Heads that `filter` rules out are passed. */
 	next(filter?: ShapeFilter): JobClass | undefined {
 		const {cursor, followers} = this;
