@@ -305,7 +305,8 @@ export class Engine implements Position {
 		scheduler.advance(now, true);
 		if (trackers.length + watchers.length === 0) scheduler.decide(now);
 		else {
-			scheduler.decide(now, listenersIn(state, trackers, watchers));
+			const listeners = listenersIn(state, trackers, watchers);
+			scheduler.decide(now, trackers.length + listeners.watchers.length > 0 ? listeners : undefined);
 			for (let index = 0; index < observers.length; index++) observers[index].decided?.();
 		}
 		if (this.review.reviewer !== undefined || this.workload.opensAt !== undefined) this.review.settle();
