@@ -54,7 +54,7 @@ export class Nodes {
 		}
 		for (const entry of declared)
 			for (const name of expandHostList(entry.name)) this.byName.set(name, this.byName.get(name)?.with(entry) ?? entry);
-		for (const [name, node] of this.byName) if (node.says('State', /future/)) this.byName.delete(name);
+		for (const [name, node] of this.byName) if (node.says('State', /(?<!dynamic_)future/)) this.byName.delete(name);
 		for (const set of facts.all('nodeset')) {
 			const features = set.list('Features');
 			const having = [...this.byName].filter(([, node]) => node.list('Features').some(own => features.includes(own)));

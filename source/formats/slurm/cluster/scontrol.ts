@@ -30,7 +30,11 @@ export const scontrol: ClusterReader = {
 			}
 			const pairs = pairsOf(line);
 			const kind = entryKinds.get(pairs[0]?.[0].toLowerCase());
-			if (kind) {
+			// A node's block may name its reservation, and a reservation's may name the cores that it has of a node.
+			const isDetail =
+				(current?.kind === 'node' && kind === 'reservation' && pairs.length === 1) ||
+				(current?.kind === 'reservation' && pairs[1]?.[0].toLowerCase() === 'coreids');
+			if (kind && !isDetail) {
 				current = new Entry(kind, place);
 				entries.push(current);
 			}
