@@ -3,6 +3,7 @@ import {appendRow} from '../model/job-ids.js';
 import {type Ending, endings, type JobTable, profileOf} from '../model/jobs.js';
 import {withRecordedSizes} from '../model/record.js';
 import {followsRecord, type Site} from '../model/site.js';
+import {withoutReleaseTimes} from '../request/dependency-times.js';
 import {
 	type Allocation,
 	AllocationList,
@@ -77,7 +78,7 @@ export class MutableState {
 	constructor(saved: SavedState, observers: readonly Observer[], previous?: MutableState) {
 		const {site} = saved;
 		const isRecorded = followsRecord(site);
-		const jobs = isRecorded ? withRecordedSizes(saved.jobs) : saved.jobs;
+		const jobs = isRecorded ? withRecordedSizes(saved.jobs) : withoutReleaseTimes(saved.jobs);
 		this.site = site;
 		this.jobs = jobs;
 		this.jobsAsAsked = saved.jobs;

@@ -4,6 +4,7 @@ import {JobBuilder} from '../model/job-builder.js';
 import {appendRow, rowsIn} from '../model/job-ids.js';
 import {type JobTable, profileOf} from '../model/jobs.js';
 import type {Workload} from '../model/workload.js';
+import {withoutReleaseTimes} from '../request/dependency-times.js';
 
 const LONGEST_SHIFT = 59;
 
@@ -25,7 +26,9 @@ function withSubmits(workload: Workload, submit: Float64Array<ArrayBuffer>, sinc
 	const {jobs} = workload;
 	const moveOf = (job: number) => submit[job] - jobs.submit[job];
 	const moved = (times: Float64Array) => times.map((time, job) => time && Math.max(0, time + moveOf(job)));
-	const {table, rowOf} = inOrder({...jobs, submit, begin: moved(jobs.begin), cancelledAt: moved(jobs.cancelledAt)});
+	// Once it has moved, the time at which a dependency held could not be told from a begin time.
+	const begin = moved(withoutReleaseTimes(jobs).begin);
+	const {table, rowOf} = inOrder({...jobs, submit, begin, cancelledAt: moved(jobs.cancelledAt)});
 	const changes = workload.changes.map(({at, change}) => {
 		if (!('jobs' in change)) return {at, change};
 		const rows = rowsIn(change.jobs);
@@ -39,7 +42,8 @@ function withSubmits(workload: Workload, submit: Float64Array<ArrayBuffer>, sinc
 
 /** The same jobs arriving `load` times as fast. The window keeps its jobs, and the record no longer speaks of them. */
 export function withLoad(workload: Workload, load: number): Workload {
-	const {jobs, window} = workload;
+	const {window} = workload;
+	const jobs = withoutReleaseTimes(workload.jobs);
 	// Jobs from before a window stay where they are, since they are the state in which it opens.
 	const origin = window?.from ?? jobs.submit[0];
 	const scaled = (time: number) =>

@@ -43,9 +43,11 @@ describe.each(['fifo', 'backfill', 'mixed'])('the %s run', run => {
 	test.each(['sacct-all', 'sacct-x', 'sacct-x-noheader', 'jobcomp'])('%s gives the same jobs', async name => {
 		const full = dump(run, 'sacct-x-duplicates-since');
 		const columns = name.endsWith('noheader') ? full.split('\n')[0].replaceAll('|', ',') : undefined;
-		const expected = started(await read(full));
+		// Without a submit line, a job that took whole hosts or the top of a range is taken to ask for what it got.
+		const given = workload => started(workload).map(job => ({...job, tasks: job.tasks[1]}));
+		const expected = given(await read(full));
 		expect(expected.length).toBeGreaterThan(10);
-		expect(started(await read(dump(run, name), {columns}))).toEqual(expected);
+		expect(given(await read(dump(run, name), {columns}))).toEqual(expected);
 	});
 });
 

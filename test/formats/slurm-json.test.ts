@@ -1,6 +1,7 @@
 import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
 import {scenarioOf} from '../../source/formats/scenario/write.js';
+import {JobRequests} from '../../source/formats/slurm/job-requests.js';
 import {recordOfJson} from '../../source/formats/slurm/json-record.js';
 import {loadWorkload} from '../../source/workload/load.js';
 import {damaged, fuzz} from '../support/fuzz.js';
@@ -37,11 +38,14 @@ test.each([
 	expect(jobsOf(await load(JSON.stringify({jobs: mixed})))).toBe(jobsOf(await load(JSON.stringify({jobs}))));
 });
 
+const requests = new JobRequests();
+
 test("the queue's expected starts and ends are not taken for real ones", () => {
 	const recordOf = id =>
 		recordOfJson(
 			queue.jobs.find(job => job.job_id === id),
 			1,
+			requests,
 		);
 	expect(recordOf(4)).toMatchObject({state: 'PEND', start: undefined, reason: 'Resources', needs: {gres: {gpu: 2}}});
 	expect(recordOf(2)).toMatchObject({state: 'RUN', start: 1_798_885_999, end: undefined, nodeList: 'g1', limit: 60});
@@ -52,17 +56,17 @@ test("the queue's expected starts and ends are not taken for real ones", () => {
 test('an infinite limit, a mask of waiting elements and a component are read', () => {
 	const [job] = accounting.jobs;
 	const limit = {set: true, infinite: true, number: 0};
-	expect(recordOfJson({...job, time: {...job.time, limit}}, 1).limit).toBeUndefined();
-	expect(recordOfJson({...job, array: {job_id: 27, task: '0x2A0'}}, 1)).toMatchObject({
+	expect(recordOfJson({...job, time: {...job.time, limit}}, 1, requests).limit).toBeUndefined();
+	expect(recordOfJson({...job, array: {job_id: 27, task: '0x2A0'}}, 1, requests)).toMatchObject({
 		id: 27,
 		indices: [5, 7, 9].map(first => ({first, count: 1})),
 	});
-	expect(recordOfJson({...job, het: {job_id: 46, job_offset: 1}}, 1).id).toBe('46+1');
+	expect(recordOfJson({...job, het: {job_id: 46, job_offset: 1}}, 1, requests).id).toBe('46+1');
 });
 
 test('the submit line gives what the database does not', () => {
 	const job = {...accounting.jobs[0], submit_line: 'sbatch --exclusive -d afterok:7 run.sh'};
-	expect(recordOfJson(job, 1)).toMatchObject({exclusive: true, depends: 'afterok:7'});
+	expect(recordOfJson(job, 1, requests)).toMatchObject({exclusive: true, depends: 'afterok:7'});
 });
 
 const few = accounting.jobs.slice(0, 3).map(({steps, ...job}) => ({...job, name: 'a "}] \\'}));

@@ -16,6 +16,8 @@ export interface Needs {
 	readonly licences?: Readonly<Record<string, number>>;
 	/** The inside of a `select[]`. */
 	readonly select?: string;
+	/** More of it: conditions on the hosts' names. */
+	readonly hosts?: readonly string[];
 }
 
 /** One attempt of a job, as any accounting log tells it. Times are Unix seconds. What the log lacks is undefined. */
@@ -63,6 +65,8 @@ export interface JobRecord {
 	/** The tasks on each host of `nodeList`, where the log gives them; else they are split evenly. */
 	tasksByHost?: readonly number[];
 	needs?: Needs;
+	/** The inside of a `span[]`, which goes with `needs`. */
+	span?: string;
 	/** In the request language, in place of `needs`. One that does not parse is left out, and counted. */
 	request?: string;
 	exclusive?: boolean;

@@ -1,21 +1,20 @@
-import {InputError, unlessRefused} from '../../base/errors.js';
+import {InputError} from '../../base/errors.js';
 import {DAY, MAX_SECONDS, plural} from '../../base/units.js';
 import {countIndices, type IndexRun} from '../../model/index-runs.js';
 import {checkJobCount, JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
-import {findJobs} from '../../model/job-ids.js';
 import {endings, type JobProfile, type JobTable} from '../../model/jobs.js';
 import {countRecordedStarts, gateOfLoggedReason} from '../../model/record.js';
-import {conditionsOf, parseDependency} from '../../request/dependency.js';
-import {parseRequest} from '../../request/request.js';
+import type {HostGroup} from '../../model/site.js';
 import {type Input, type Reading, siteOfLog} from '../reader.js';
 import {expandArrays} from './arrays.js';
 import {lastAttempts} from './attempts.js';
 import {Causes, NO_LINE} from './causes.js';
 import {completeWindow} from './complete-window.js';
+import {withSoundDependencies} from './dependencies.js';
 import {inferCluster} from './infer.js';
 import type {JobRecord} from './job-record.js';
 import {NodeLists} from './node-lists.js';
-import {Shapes, withoutMemory} from './requests.js';
+import {isReadable, Shapes, withoutResource} from './requests.js';
 
 /** Each different command costs a profile. */
 const MAX_COMMANDS = 20_000;
@@ -32,6 +31,7 @@ const adjustments = [
 	'heterogeneous component, replayed as a job of its own',
 	`command left out, past ${plural(MAX_COMMANDS, 'different one')}`,
 	'said to be running long past its limit, ended at the limit',
+	'part of the request not understood, left out',
 ];
 
 enum Mark {
@@ -45,10 +45,17 @@ enum Mark {
 	Component = 128,
 	NoCommand = 256,
 	Runaway = 512,
+	PartialRequest = 1024,
 }
 
 function runtimeOf({elapsed, start, end, suspended = 0}: JobRecord): number | undefined {
 	return elapsed ?? (start === undefined || end === undefined ? undefined : Math.max(end - start - suspended, 0));
+}
+
+/** Those of which a host has too much to count, such as scratch space in bytes. Its count would run out too soon. */
+function endlessResources(hosts: readonly HostGroup[] = []): Set<string> {
+	const amounts = hosts.flatMap(({resources = {}}) => Object.entries(resources));
+	return new Set(amounts.flatMap(([name, amount]) => (amount === MAX_TASKS && /^\w+$/.test(name) ? name : [])));
 }
 
 /** The table with each profile replaced, and those that have become alike merged, as a builder expects. */
@@ -160,16 +167,20 @@ export class LogBuilder {
 		if (this.arrays.size > 0) this.recordOfRow = expandArrays(builder, this.arrays, this.jobCount);
 		const rows = this.rowsThatCount();
 		if (rows.length < builder.count || rows.some((row, at) => row !== at)) builder.keepRows(rows);
-		const logged = this.withSoundDependencies(builder.table(), rows);
+		const logged = withSoundDependencies(builder.table(), job =>
+			this.adjust('dependency on no earlier job of the log, left out', this.lineOf(rows[job])),
+		);
 		const {hosts} = input.cluster ?? {};
 		const inferred = hosts ? undefined : inferCluster(logged, this.nodeLists, this.licences);
 		const notes = inferred ? [inferred.note] : [];
 		let profiles = inferred?.profiles ?? logged.profiles;
 		if (hosts?.every(({mem}) => mem === undefined) && hosts[0]?.name !== 'pool') {
-			profiles = profiles.map(profile => ({...profile, request: withoutMemory(profile.request)}));
+			profiles = profiles.map(profile => ({...profile, request: withoutResource(profile.request, 'mem')}));
 			if (profiles.some(({request}, at) => request !== logged.profiles[at].request))
 				notes.push('The cluster gives no memory sizes, so requests for memory are left out.');
 		}
+		for (const name of endlessResources(hosts))
+			profiles = profiles.map(profile => ({...profile, request: withoutResource(profile.request, name)}));
 		const faults = skipped.describe(true);
 		if (faults) notes.push(`Skipped: ${faults}.`);
 		if (this.steps > 0) notes.push(`Passed over ${plural(this.steps, 'row')} of job steps, which are not jobs.`);
@@ -196,6 +207,7 @@ export class LogBuilder {
 		const hasLimit = limit > 0 && limit <= MAX_SECONDS;
 		let marks = hasLimit ? (limit < runtime ? Mark.LowLimit : 0) : Mark.NoLimit;
 		if (!this.isSound(shape.request, record)) marks |= Mark.BadRequest;
+		else if (shape.isPartial) marks |= Mark.PartialRequest;
 		if (command && this.commands.size < MAX_COMMANDS) this.commands.add(command);
 		else if (command && !this.commands.has(command)) marks |= Mark.NoCommand;
 		if (typeof id === 'string' && id.includes('+')) marks |= Mark.Component;
@@ -236,7 +248,7 @@ export class LogBuilder {
 	private isSound(request: string, {needs}: JobRecord): boolean {
 		let isSound = this.soundRequests.get(request);
 		if (isSound === undefined) {
-			isSound = unlessRefused(() => parseRequest(request)) !== undefined;
+			isSound = isReadable(request);
 			this.soundRequests.set(request, isSound);
 			for (const name of Object.keys(needs?.licences ?? {})) this.licences.add(name);
 		}
@@ -310,25 +322,5 @@ export class LogBuilder {
 		if (rows.every((row, at) => at === 0 || compare(rows[at - 1], row) < 0)) return rows;
 		// An array's sort, unlike a typed array's, is quick on rows that are nearly in order.
 		return Int32Array.from(Array.from(rows).sort(compare));
-	}
-
-	/** Only earlier jobs may be waited for, which rules out cycles. `Eligible` still tells how long the others took. */
-	private withSoundDependencies(jobs: JobTable, rows: Int32Array): JobTable {
-		if (jobs.profiles.every(({depends}) => depends === '')) return jobs;
-		const isSound: boolean[] = [];
-		for (let job = 0; job < jobs.count; job++) {
-			const profile = jobs.profile[job];
-			const {depends} = jobs.profiles[profile];
-			if (depends === '') continue;
-			isSound[profile] ??=
-				unlessRefused(() => conditionsOf(parseDependency(depends)))?.every(
-					condition => (findJobs(jobs, condition.job).at(-1)?.[1] ?? job + 1) <= job,
-				) ?? false;
-			if (!isSound[profile]) this.adjust('dependency on no earlier job of the log, left out', this.lineOf(rows[job]));
-		}
-		return withProfiles(
-			jobs,
-			jobs.profiles.map((profile, at) => (isSound[at] || !profile.depends ? profile : {...profile, depends: ''})),
-		);
 	}
 }

@@ -1,4 +1,6 @@
+import {unlessRefused} from '../../base/errors.js';
 import {getOrInsert} from '../../base/maps.js';
+import {parseRequest} from '../../request/request.js';
 import type {JobRecord, Needs} from './job-record.js';
 
 /** The fields of a profile that say where a job can run. */
@@ -6,7 +8,11 @@ export interface Shape {
 	readonly request: string;
 	readonly minHosts: number;
 	readonly maxHosts: number;
+	/** Whether a part that the request language cannot hold has been left out. */
+	readonly isPartial: boolean;
 }
+
+export const isReadable = (request: string) => unlessRefused(() => parseRequest(request)) !== undefined;
 
 /** Rounded down to whole KB, so that the shares of a full host still fit on it. */
 function sizeText(megabytes: number): string {
@@ -14,7 +20,8 @@ function sizeText(megabytes: number): string {
 }
 
 /** A total is shared among the tasks if their number is sure, else among the hosts, whose number is then fixed. */
-function spell({memory, gres = {}, gresPerHost = {}, licences = {}, select}: Needs, tasks: number, hosts: number) {
+function spell(needs: Needs, tasks: number, hosts: number) {
+	const {memory, gres = {}, gresPerHost = {}, licences = {}} = needs;
 	const usage = new Map<string, string>();
 	let fixesHosts = false;
 	if (memory && memory.megabytes > 0) {
@@ -29,9 +36,25 @@ function spell({memory, gres = {}, gresPerHost = {}, licences = {}, select}: Nee
 		fixesHosts = true;
 	}
 	for (const [name, count] of Object.entries({...gresPerHost, ...licences})) if (count > 0) usage.set(name, `${count}`);
-	const amounts = [...usage].map(([name, amount]) => `${name}=${amount}`).join(':');
-	const sections = [select && `select[${select}]`, amounts && `rusage[${amounts}]`];
-	return {request: sections.filter(Boolean).join(' '), fixesHosts};
+	const amounts = [...usage].map(([name, amount]) => `${name}=${amount}`);
+	const conditions = [needs.select ?? [], needs.hosts ?? []].flat().filter(Boolean);
+	const whole = requestOf(conditions, amounts);
+	if (isReadable(whole)) return {request: whole, fixesHosts, isPartial: false};
+	const kept = amounts.filter(amount => isReadable(requestOf([], [amount])));
+	const request = requestOf(
+		conditions.filter(condition => isReadable(requestOf([condition], kept))),
+		kept,
+	);
+	return {request, fixesHosts, isPartial: true};
+}
+
+function requestOf(conditions: readonly string[], amounts: readonly string[]): string {
+	const select = conditions.map(each => (conditions.length > 1 && each.includes('||') ? `(${each})` : each));
+	const sections = [
+		select.length > 0 && `select[${select.join(' && ')}]`,
+		amounts.length > 0 && `rusage[${amounts.join(':')}]`,
+	];
+	return sections.filter(Boolean).join(' ');
 }
 
 /** Turns what records ask for into requests, once for each kind of job. */
@@ -42,11 +65,14 @@ export class Shapes {
 		const {needs, minHosts: asked = 0, allocatedHosts = 0, allocatedTasks} = record;
 		const hosts = Math.min(allocatedHosts || asked || 1, tasks);
 		const sureTasks = allocatedTasks && allocatedTasks !== tasks ? 0 : tasks;
-		const {request = record.request ?? '', fixesHosts = false} = needs ? this.spelling(needs, sureTasks, hosts) : {};
-		if (fixesHosts) return {request, minHosts: hosts, maxHosts: hosts};
-		if (record.maxHosts) return {request, minHosts: asked || 1, maxHosts: Math.max(record.maxHosts, asked)};
-		if (asked > 1) return {request, minHosts: asked, maxHosts: Math.max(asked, allocatedHosts)};
-		return {request, minHosts: 0, maxHosts: 0};
+		const spelled = needs && this.spelling(needs, sureTasks, hosts);
+		const isPartial = spelled?.isPartial ?? false;
+		const rest = spelled?.request ?? record.request ?? '';
+		const request = record.span ? `${rest} span[${record.span}]`.trim() : rest;
+		if (spelled?.fixesHosts) return {request, minHosts: hosts, maxHosts: hosts, isPartial};
+		if (record.maxHosts) return {request, minHosts: asked || 1, maxHosts: Math.max(record.maxHosts, asked), isPartial};
+		if (asked > 1) return {request, minHosts: asked, maxHosts: Math.max(asked, allocatedHosts), isPartial};
+		return {request, minHosts: 0, maxHosts: 0, isPartial};
 	}
 
 	private spelling(needs: Needs, tasks: number, hosts: number) {
@@ -57,10 +83,11 @@ export class Shapes {
 	}
 }
 
-/** The request without its memory. */
-export function withoutMemory(request: string): string {
+/** The request without what it takes of a resource, whose name must be a plain word. */
+export function withoutResource(request: string, name: string): string {
 	return request
-		.replace(/(rusage\[(?:[^\]]*[:,])?)\s*mem\s*=[^:,\]]*[:,]?/g, '$1')
+		.replace(new RegExp(String.raw`(rusage\[(?:[^\]]*[:,])?)\s*${name}\s*=[^:,\]]*[:,]?`, 'g'), '$1')
 		.replace(/[:,]\]/g, ']')
-		.replace(/\s*rusage\[(?:duration=[^:,\]]*)?\]/g, '');
+		.replace(/\s*rusage\[(?:duration=[^:,\]]*)?\]/g, '')
+		.trim();
 }

@@ -1,6 +1,7 @@
 import {type IndexRun, indexRun} from '../../model/index-runs.js';
 import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
-import {parseSubmitLine} from './sacct-submit-line.js';
+import type {JobRequests} from './job-requests.js';
+import {parseSubmitLine, type Submission} from './submit-line.js';
 import {
 	isBlank,
 	memoryFromTotal,
@@ -51,13 +52,14 @@ function memoryOf(fields: unknown): Memory | undefined {
 }
 
 /** The fields that come from what was asked for and what was allocated. `others` fills in what those do not tell. */
-function sizeOf(askedText: string, allocatedText: string, others: Needs, cpus: unknown): Partial<JobRecord> {
+function sizeOf(askedText: string, allocatedText: string, others: Needs, cpus: unknown) {
 	const [asked, allocated] = [parseTres(askedText), parseTres(allocatedText)];
 	const total = memoryFromTotal(asked.megabytes ?? allocated.megabytes, asked, allocated);
 	const gres = asked.gres ?? allocated.gres;
 	return {
 		requestedTasks: asked.cpus || positive(cpus),
 		allocatedTasks: allocated.cpus,
+		megabytes: allocated.megabytes,
 		minHosts: asked.nodes,
 		allocatedHosts: allocated.nodes,
 		needs: {
@@ -86,10 +88,11 @@ function parseMask(text: string): {indices: IndexRun[]} | undefined {
 }
 
 /** What only the submitting command tells, which the database keeps from 23.02. */
-function submittedBy(line: string): Partial<JobRecord> {
+function submittedBy(line: string): Partial<JobRecord> & {submission?: Submission} {
 	if (isBlank(line)) return {};
-	const {command, depends, exclusive, throttle, minHosts, maxHosts} = parseSubmitLine(line);
-	return {command, depends, exclusive, maxHosts, ...(throttle && {throttle}), ...(minHosts && {minHosts})};
+	const submission = parseSubmitLine(line);
+	const {command, depends, exclusive, throttle, minHosts, maxHosts} = submission;
+	return {submission, command, depends, exclusive, maxHosts, ...(throttle && {throttle}), ...(minHosts && {minHosts})};
 }
 
 /** `sacct --json`, and slurmrestd's `/slurmdb/`. */
@@ -130,6 +133,7 @@ function fromQueue(job: unknown, id: number) {
 	};
 	const [array, index, rest] = ['job_id', 'task_id', 'task_string'].map(key => at(job, `array_${key}`));
 	return {
+		submission: undefined,
 		throttle: positive(at(job, 'array_max_tasks')),
 		...identityOf(id, array, index, rest, at(job, 'het_job_id'), at(job, 'het_job_offset')),
 		...sizeOf(text('tres_req_str'), text('tres_alloc_str'), others, at(job, 'cpus')),
@@ -149,10 +153,12 @@ function fromQueue(job: unknown, id: number) {
 }
 
 /** One item of `jobs`, in either shape and of any release from 21.08. Undefined if it is no job. */
-export function recordOfJson(job: unknown, line: number): JobRecord | undefined {
+export function recordOfJson(job: unknown, line: number, requests: JobRequests): JobRecord | undefined {
 	const id = numberOf(at(job, 'job_id'));
 	if (id === undefined) return undefined;
-	const {minutes, states, ...fields} = at(job, 'time') ? fromAccounting(job, id) : fromQueue(job, id);
+	const {minutes, states, submission, megabytes, ...fields} = at(job, 'time')
+		? fromAccounting(job, id)
+		: fromQueue(job, id);
 	// The first word is the state, and any others are flags.
 	const state = states.map(parseState).find(Boolean);
 	const nodeList = given(at(job, 'nodes'));
@@ -170,13 +176,18 @@ export function recordOfJson(job: unknown, line: number): JobRecord | undefined 
 	// The queue gives a waiting job's expected start, and a running job's expected end.
 	const hasRun =
 		state !== 'PEND' && fields.start !== undefined && (nodeList !== undefined || fields.start !== fields.end);
-	if (hasRun) return {...record, nodeList, end: state === 'RUN' ? undefined : fields.end};
+	const whole = hasRun ? {...record, nodeList, end: state === 'RUN' ? undefined : fields.end} : neverStarted(record);
+	requests.complete(whole, submission, megabytes, nodeList);
+	return whole;
+}
+
+function neverStarted(record: JobRecord): JobRecord {
 	return {
 		...record,
 		neverStarted: true,
-		eligible: fields.eligible ?? Infinity,
+		eligible: record.eligible ?? Infinity,
 		start: undefined,
-		end: state === 'PEND' ? undefined : fields.end,
+		end: record.state === 'PEND' ? undefined : record.end,
 		allocatedTasks: undefined,
 		allocatedHosts: undefined,
 	};

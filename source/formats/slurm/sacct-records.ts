@@ -6,9 +6,10 @@ import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
 import {LogBuilder} from '../accounting/log-builder.js';
 import {toUnixTimes} from '../accounting/unix-times.js';
 import type {Input} from '../reader.js';
+import {JobRequests} from './job-requests.js';
 import {Cells} from './sacct-cells.js';
 import {Field} from './sacct-columns.js';
-import {parseSubmitLine} from './sacct-submit-line.js';
+import {parseSubmitLine} from './submit-line.js';
 import {
 	isBlank,
 	memoryFromTotal,
@@ -38,8 +39,9 @@ export class RecordReader {
 	private readonly zone: Zone;
 	/** Whether hosts' memory is known, so that a job can ask for all of it. */
 	private readonly knowsMemory: boolean;
+	private readonly requests: JobRequests;
 	private readonly record: JobRecord = {line: 0, id: 0};
-	private needsCells = new Tuples(7);
+	private needsCells = new Tuples(6);
 	private needs: Needs[] = [];
 	private firstCluster?: string;
 	private hasElements = false;
@@ -71,6 +73,7 @@ export class RecordReader {
 	) {
 		this.cells = new Cells(fields, Field.Count);
 		this.log = new LogBuilder({usesUnderscores: true, expectedJobs});
+		this.requests = new JobRequests(input.cluster);
 		this.zone = zoneNamed(input.timeZone ?? 'UTC');
 		this.knowsMemory = input.cluster?.hosts?.some(({mem = 0}) => mem > 1) ?? false;
 	}
@@ -172,19 +175,18 @@ export class RecordReader {
 		const memory = cells.value(Field.RequestedMemory, this.memories);
 		const takesAllMemory = this.knowsMemory && memory?.megabytes === 0 && memory.per === 'host' && !given?.megabytes;
 		record.exclusive = submission?.exclusive || takesAllMemory;
-		const wanted = submission?.wantedHosts;
-		const isOneHost = wanted !== undefined && /^[\w.-]+$/.test(wanted);
-		const isPinned = isOneHost && wanted === cells.text(Field.NodeList);
-		record.needs = this.needsOf(asked, given, memory, isPinned ? wanted : undefined);
+		record.needs = this.needsOf(asked, given, memory);
+		const namesHosts = submission?.wantedHosts ?? submission?.excludedHosts;
+		this.requests.complete(record, submission, given?.megabytes, namesHosts && cells.text(Field.NodeList));
 	}
 
 	/** The same object for the same cells, so that their request is worked out once. */
-	private needsOf(asked?: Tres, given?: Tres, memory?: Memory, host?: string): Needs {
+	private needsOf(asked?: Tres, given?: Tres, memory?: Memory): Needs {
 		const {cells} = this;
 		const features = cells.value(Field.Constraints, this.constraints);
 		const gresPerHost = cells.value(Field.Gres, this.gres);
 		const licences = cells.value(Field.Licences, this.licences);
-		if (this.needs.length > MOST_KNOWN_NEEDS) [this.needsCells, this.needs] = [new Tuples(7), []];
+		if (this.needs.length > MOST_KNOWN_NEEDS) [this.needsCells, this.needs] = [new Tuples(6), []];
 		const {needsCells} = this;
 		needsCells.set(0, asked);
 		needsCells.set(1, given);
@@ -192,17 +194,15 @@ export class RecordReader {
 		needsCells.set(3, features);
 		needsCells.set(4, gresPerHost);
 		needsCells.set(5, licences);
-		needsCells.set(6, host);
 		const index = needsCells.find();
 		if (index < this.needs.length) return this.needs[index];
 		const gres = asked?.gres ?? given?.gres;
-		const pin = host && `hname == "${host}"`;
 		this.needs[index] = {
 			memory: memoryOf(asked, given, memory),
 			gres,
 			gresPerHost: gres ? undefined : gresPerHost,
 			licences: asked?.licences ?? given?.licences ?? licences,
-			select: features && pin ? `(${features}) && ${pin}` : features || pin,
+			select: features,
 		};
 		return this.needs[index];
 	}

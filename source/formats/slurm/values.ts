@@ -148,12 +148,15 @@ export function parseTres(text: string): Tres {
 	return tres;
 }
 
-/** What a job's total memory stands for: if it grew with the CPUs given, it was asked for each CPU. */
+/** What a job's total memory stands for: if it grew with the CPUs or the nodes given, it was asked for each. */
 export function memoryFromTotal(megabytes: number | undefined, asked?: Tres, given?: Tres): Memory | undefined {
 	if (!megabytes) return undefined;
 	const each = megabytes / (asked?.cpus ?? 0);
 	const isForEach = each === (given?.megabytes ?? 0) / (given?.cpus ?? 0);
-	return isForEach ? {megabytes: each, per: 'task'} : {megabytes, per: 'job'};
+	if (isForEach) return {megabytes: each, per: 'task'};
+	const perHost = megabytes / (asked?.nodes ?? 0);
+	const isForEachHost = given?.nodes !== asked?.nodes && perHost === (given?.megabytes ?? 0) / (given?.nodes ?? 0);
+	return isForEachHost ? {megabytes: perHost, per: 'host'} : {megabytes, per: 'job'};
 }
 
 /** `2Gc` for each CPU, `2Gn` for each node, `8G` in all. 0 MB for each node means all of its memory. */

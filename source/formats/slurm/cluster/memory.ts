@@ -1,7 +1,7 @@
 import type {JobProfile, JobTable} from '../../../model/jobs.js';
 import type {HostGroup} from '../../../model/site.js';
 import {parseRequest} from '../../../request/request.js';
-import {withoutMemory} from '../../accounting/requests.js';
+import {withoutResource} from '../../accounting/requests.js';
 import type {SlurmCluster} from './slurm-cluster.js';
 
 const asksMemory = ({request}: JobProfile) => /rusage\[[^\]]*\bmem=/.test(request);
@@ -26,7 +26,9 @@ export function fitMemory(
 	const isAsked = jobs.profiles.some(asksMemory);
 	if (!countsMemory || hosts.every(({mem}) => mem === undefined)) {
 		const cause = countsMemory ? 'No node has a RealMemory' : 'SelectTypeParameters does not count memory';
-		return isAsked ? [edited(({request}) => withoutMemory(request)), `${cause}, so memory never blocks.`] : [jobs];
+		return isAsked
+			? [edited(({request}) => withoutResource(request, 'mem')), `${cause}, so memory never blocks.`]
+			: [jobs];
 	}
 	// A job that really ran had the memory that it asked for, which the log may just not say.
 	if (jobs.recordedStart.some(start => start >= 0)) return [jobs];

@@ -1,3 +1,7 @@
+import {parseSize} from '../../base/units.js';
+import type {Needs} from '../accounting/job-record.js';
+import {parseCount, parseGres, parseLicences} from './values.js';
+
 /** What only the command that submitted a job tells. */
 export interface Submission {
 	readonly command: string;
@@ -8,8 +12,16 @@ export interface Submission {
 	/** Whether it leaves the number of tasks to follow the number of hosts. */
 	readonly hasTaskPerHost: boolean;
 	readonly throttle?: number;
-	/** The host list of `--nodelist`. */
+	readonly cpusPerTask?: number;
+	readonly tasksPerHost?: number;
+	/** The host lists of `--nodelist` and `--exclude`. */
 	readonly wantedHosts?: string;
+	readonly excludedHosts?: string;
+	/** Accounting leaves out GRES and licences unless it is told to track them, and gives memory only in all. */
+	readonly needs: Needs;
+	readonly gpusPerTask: Readonly<Record<string, number>>;
+	/** The same for submissions whose `needs` and `gpusPerTask` are; empty if they have none. */
+	readonly needsKey: string;
 }
 
 const longNames: Readonly<Record<string, string>> = {
@@ -18,6 +30,10 @@ const longNames: Readonly<Record<string, string>> = {
 	n: 'ntasks',
 	a: 'array',
 	w: 'nodelist',
+	x: 'exclude',
+	c: 'cpus-per-task',
+	G: 'gpus',
+	L: 'licenses',
 };
 const switches =
 	/^(?:-[EHIKOQVWXZhklsuv]+|--(?:exclusive|parsable|(?:no-)?requeue|hold|wait|quiet|verbose|contiguous|overcommit|oversubscribe|no-kill|pty|label|unbuffered|spread-job|use-min-nodes|test-only|x11|nice|get-user-env))$/;
@@ -36,10 +52,18 @@ function optionsOf(command: string): Map<string, string> {
 	return options;
 }
 
+const needsOptions = ['gres', 'gpus-per-node', 'gpus', 'gpus-per-task', 'licenses', 'mem'];
+
+/** `2` or `a100:2,v100:1`. */
+const parseGpus = (text: string) => parseGres(text.replace(/[^,]+/g, 'gpu:$&'));
+
 export function parseSubmitLine(command: string): Submission {
 	const options = optionsOf(command);
 	const [, least, most = least] = /^([1-9]\d{0,5})(?:-([1-9]\d{0,5}))?$/.exec(options.get('nodes') ?? '') ?? [];
 	const throttle = /%(\d{1,9})$/.exec(options.get('array') ?? '')?.[1];
+	const needsTexts = needsOptions.map(name => options.get(name) ?? '');
+	const [gres, gpusPerHost, gpus, gpusPerTask, licences, memory] = needsTexts;
+	const megabytes = parseSize(memory);
 	return {
 		command,
 		depends: options.get('dependency') || undefined,
@@ -49,6 +73,17 @@ export function parseSubmitLine(command: string): Submission {
 		maxHosts: most ? Number(most) : undefined,
 		hasTaskPerHost: !options.has('ntasks'),
 		throttle: throttle ? Number(throttle) : undefined,
+		cpusPerTask: parseCount(options.get('cpus-per-task') ?? ''),
+		tasksPerHost: parseCount(options.get('ntasks-per-node') ?? options.get('tasks-per-node') ?? ''),
 		wantedHosts: options.get('nodelist'),
+		excludedHosts: options.get('exclude'),
+		needs: {
+			memory: megabytes ? {megabytes, per: 'host'} : undefined,
+			gres: parseGpus(gpus),
+			gresPerHost: {...parseGres(gres), ...parseGpus(gpusPerHost)},
+			licences: parseLicences(licences),
+		},
+		gpusPerTask: parseGpus(gpusPerTask),
+		needsKey: needsTexts.some(Boolean) ? needsTexts.join(' ') : '',
 	};
 }
