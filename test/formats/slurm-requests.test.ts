@@ -1,6 +1,7 @@
 // What a Slurm job asks for, from its row and its submit line, and what a simulation then does with it.
 import {readFileSync} from 'node:fs';
 import {expect, test} from 'vitest';
+import {readWorkload} from '../../source/formats/read.js';
 import {readSlurmCluster} from '../../source/formats/slurm/cluster/slurm-cluster.js';
 import {xceSim} from '../support/program.js';
 import {scratchFolder} from '../support/scratch.js';
@@ -63,6 +64,18 @@ test('memory that was asked for each CPU is not multiplied by the CPUs that MaxM
 test.each(['', '--mem=9000'])('memory that grew with the nodes is paid on each, with options "%s"', options => {
 	const wide = {asked: 'cpu=10,mem=9000M,node=1', given: 'cpu=10,mem=18000M,node=2', on: 'n[1-2]', options};
 	expect(waits([wide, {asked: 'cpu=1,mem=9000M,node=1', start: 60}], nodes('n[1-2]'))).toBe('0 60');
+});
+
+test('memory that was lowered after submission is not taken from the submit line', async () => {
+	const pending = `1|job|ada|p|${at(0)}|${at(0)}|Unknown|Unknown|04:00:00|PENDING|cpu=2,mem=4000M,node=1||None assigned|`;
+	const requestWith = async size =>
+		(
+			await readWorkload(
+				write('dump.txt', `${header}\n${pending}sbatch -n2 --mem=${size} a.sh\n${rowOf({}, 1).join('|')}\n`),
+			)
+		).jobs.profiles.map(({request}) => request);
+	expect(await requestWith('4000')).toContain('rusage[mem=4000M]');
+	expect(await requestWith('900G')).toContain('rusage[mem=2000M/task]');
 });
 
 test.each([

@@ -38,7 +38,15 @@ export class JobRequests {
 		const hosts = submission ? this.hostConditions(record, submission, nodeList) : [];
 		const {needs} = record;
 		if (!needs || !(isEnlarged || submission?.needsKey || hosts.length > 0)) return;
-		const key = [submission?.needsKey, tasks, allocated, record.allocatedHosts, megabytes, ...hosts].join('\n');
+		const key = [
+			submission?.needsKey,
+			tasks,
+			asked,
+			allocated,
+			record.allocatedHosts ?? record.minHosts,
+			megabytes,
+			...hosts,
+		].join('\n');
 		record.needs = getOrInsert(
 			getOrInsert(this.completed, needs, () => new Map()),
 			key,
@@ -91,10 +99,12 @@ export class JobRequests {
 	}
 }
 
-function memoryOf(record: JobRecord, submission: Submission | undefined, megabytes?: number): Needs['memory'] {
-	const {allocatedHosts = 0, allocatedTasks = 0, needs} = record;
-	const perHost = submission?.needs.memory;
-	if (perHost && (megabytes ? perHost.megabytes * allocatedHosts === megabytes : record.neverStarted)) return perHost;
-	const isShared = needs?.memory?.per === 'task' && megabytes && allocatedTasks === record.requestedTasks;
-	return isShared ? {megabytes: megabytes / allocatedTasks, per: 'task'} : needs?.memory;
+function memoryOf(record: JobRecord, submission: Submission | undefined, given?: number): Needs['memory'] {
+	const {allocatedHosts, allocatedTasks, minHosts = 1, requestedTasks = 1} = record;
+	const [memory, perHost] = [record.needs?.memory, submission?.needs.memory];
+	const asked = memory && memory.megabytes * {task: requestedTasks, host: minHosts, job: 1}[memory.per];
+	const [total, hosts] = given ? [given, allocatedHosts ?? minHosts] : [asked, minHosts];
+	if (perHost && perHost.megabytes * hosts === total) return perHost;
+	const isShared = memory?.per === 'task' && given && allocatedTasks === requestedTasks;
+	return isShared ? {megabytes: given / requestedTasks, per: 'task'} : memory;
 }
