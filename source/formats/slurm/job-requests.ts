@@ -7,8 +7,8 @@ import type {Submission} from './submit-line.js';
 type Amounts = Readonly<Record<string, number>>;
 
 /**
- * Completes a job's request from its submit line, and from what it was  A script's own options are in neither, and
- * a job can be changed while it waits, so the submit line is believed only where the allocation bears it out.
+ * Completes a job's request from its submit line, and from what it was given. A script's own options are in neither,
+ * and a job can be changed while it waits, so the submit line is believed only where the allocation bears it out.
  */
 export class JobRequests {
 	private readonly namedHosts = new NamedHosts();
@@ -21,7 +21,7 @@ export class JobRequests {
 			hosts && new Set([shared, ...hosts.map(host => host.resources)].flatMap(each => Object.keys(each ?? {})));
 	}
 
-	/** `megabytes` and `nodeList` are what it was  */
+	/** `megabytes` and `nodeList` are what it was given. */
 	complete(record: JobRecord, whole?: Submission, megabytes?: number, nodeList?: string): void {
 		const {id, requestedTasks: asked = 0, allocatedTasks: allocated = 0} = record;
 		// The options before the first colon are those of a heterogeneous job's first component.
