@@ -51,7 +51,7 @@ function condition(name: string, spelling: string): JobCondition {
 }
 
 /** Splits at commas that are not part of an id such as `7[1,3]`. */
-function splitAtCommas(text: string): string[] {
+export function splitAtCommas(text: string): string[] {
 	const pieces = [''];
 	for (const [token] of text.matchAll(/[\d,-]+\]?|[^\d,-]+/g)) {
 		const [head, ...rest] = token.endsWith(']') ? [token] : token.split(',');

@@ -3,7 +3,7 @@ import {getOrInsert} from '../../base/maps.js';
 import {JobBuilder} from '../../model/job-builder.js';
 import {findJobs} from '../../model/job-ids.js';
 import type {JobTable} from '../../model/jobs.js';
-import {conditionsOf, parseDependency} from '../../request/dependency.js';
+import {conditionsOf, parseDependency, splitAtCommas} from '../../request/dependency.js';
 import {forEachRelease} from '../../request/dependency-times.js';
 
 /** Of the jobs that a singleton waits for. Earlier ones are all but sure to have ended by the time that these have. */
@@ -14,7 +14,7 @@ const isSingleton = (depends: string) => /(?:^|,)singleton(?:,|$)/i.test(depends
 /** The conditions of Slurm's `afterok:7:8,singleton`, all of which must hold. Any other dependency is one condition. */
 function partsOf(depends: string): string[] {
 	if (!/^(?:singleton$|singleton,|[a-z]+:)[^?]*$/i.test(depends)) return [depends];
-	return depends.split(/,(?![^[]*\])/).flatMap(clause => {
+	return splitAtCommas(depends).flatMap(clause => {
 		const [kind, ...ids] = clause.split(':');
 		return ids.length > 0 ? ids.map(id => `${kind}:${id}`) : [kind];
 	});

@@ -16,8 +16,8 @@ export interface Needs {
 	readonly licences?: Readonly<Record<string, number>>;
 	/** The inside of a `select[]`. */
 	readonly select?: string;
-	/** More of it: conditions on the hosts' names. */
-	readonly hosts?: readonly string[];
+	/** More of it: a condition on the hosts' names. */
+	readonly hosts?: string;
 }
 
 /** One attempt of a job, as any accounting log tells it. Times are Unix seconds. What the log lacks is undefined. */

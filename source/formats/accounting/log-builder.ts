@@ -14,7 +14,7 @@ import {withSoundDependencies} from './dependencies.js';
 import {inferCluster} from './infer.js';
 import type {JobRecord} from './job-record.js';
 import {NodeLists} from './node-lists.js';
-import {isReadable, Shapes, withoutResource} from './requests.js';
+import {Shapes, withoutResource} from './requests.js';
 
 /** Each different command costs a profile. */
 const MAX_COMMANDS = 20_000;
@@ -248,7 +248,7 @@ export class LogBuilder {
 	private isSound(request: string, {needs}: JobRecord): boolean {
 		let isSound = this.soundRequests.get(request);
 		if (isSound === undefined) {
-			isSound = isReadable(request);
+			isSound = this.shapes.isReadable(request);
 			this.soundRequests.set(request, isSound);
 			for (const name of Object.keys(needs?.licences ?? {})) this.licences.add(name);
 		}

@@ -12,15 +12,13 @@ export interface Shape {
 	readonly isPartial: boolean;
 }
 
-export const isReadable = (request: string) => unlessRefused(() => parseRequest(request)) !== undefined;
-
 /** Rounded down to whole KB, so that the shares of a full host still fit on it. */
 function sizeText(megabytes: number): string {
 	return Number.isInteger(megabytes) ? `${megabytes}M` : `${Math.floor(megabytes * 1024)}K`;
 }
 
 /** A total is shared among the tasks if their number is sure, else among the hosts, whose number is then fixed. */
-function spell(needs: Needs, tasks: number, hosts: number) {
+function spell(needs: Needs, tasks: number, hosts: number, isReadable: (request: string) => boolean) {
 	const {memory, gres = {}, gresPerHost = {}, licences = {}} = needs;
 	const usage = new Map<string, string>();
 	let fixesHosts = false;
@@ -37,7 +35,7 @@ function spell(needs: Needs, tasks: number, hosts: number) {
 	}
 	for (const [name, count] of Object.entries({...gresPerHost, ...licences})) if (count > 0) usage.set(name, `${count}`);
 	const amounts = [...usage].map(([name, amount]) => `${name}=${amount}`);
-	const conditions = [needs.select ?? [], needs.hosts ?? []].flat().filter(Boolean);
+	const conditions = [needs.select ?? '', needs.hosts ?? ''].filter(Boolean);
 	const whole = requestOf(conditions, amounts);
 	if (isReadable(whole)) return {request: whole, fixesHosts, isPartial: false};
 	const kept = amounts.filter(amount => isReadable(requestOf([], [amount])));
@@ -60,6 +58,10 @@ function requestOf(conditions: readonly string[], amounts: readonly string[]): s
 /** Turns what records ask for into requests, once for each kind of job. */
 export class Shapes {
 	private readonly spelled = new WeakMap<Needs, Map<number, ReturnType<typeof spell>>>();
+	private readonly readable = new Map<string, boolean>();
+
+	readonly isReadable = (request: string): boolean =>
+		getOrInsert(this.readable, request, () => unlessRefused(() => parseRequest(request)) !== undefined);
 
 	of(record: JobRecord, tasks: number): Shape {
 		const {needs, minHosts: asked = 0, allocatedHosts = 0, allocatedTasks} = record;
@@ -79,7 +81,7 @@ export class Shapes {
 		const bySize = getOrInsert(this.spelled, needs, () => new Map());
 		// Hosts are at most as many as tasks, so this tells all pairs apart.
 		const key = tasks === 0 ? -hosts : (tasks * (tasks + 1)) / 2 + hosts;
-		return getOrInsert(bySize, key, () => spell(needs, tasks, hosts));
+		return getOrInsert(bySize, key, () => spell(needs, tasks, hosts, this.isReadable));
 	}
 }
 

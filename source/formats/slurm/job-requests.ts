@@ -35,9 +35,9 @@ export class JobRequests {
 		} else if (!submission) return;
 		const tasks = asked / (submission?.cpusPerTask || 1);
 		if (submission && !record.maxTasks && Number.isInteger(tasks)) this.keepTasksWhole(record, submission, tasks);
-		const hosts = submission ? this.hostConditions(record, submission, nodeList) : [];
+		const hosts = submission ? this.hostCondition(record, submission, nodeList) : '';
 		const {needs} = record;
-		if (!needs || !(isEnlarged || submission?.needsKey || hosts.length > 0)) return;
+		if (!needs || !(isEnlarged || submission?.needsKey || hosts)) return;
 		const key = [
 			submission?.needsKey,
 			tasks,
@@ -45,7 +45,7 @@ export class JobRequests {
 			allocated,
 			record.allocatedHosts ?? record.minHosts,
 			megabytes,
-			...hosts,
+			hosts,
 		].join('\n');
 		record.needs = getOrInsert(
 			getOrInsert(this.completed, needs, () => new Map()),
@@ -71,17 +71,17 @@ export class JobRequests {
 		else if (slots > tasks) record.span = `block=${slots / tasks}`;
 	}
 
-	private hostConditions(record: JobRecord, {wantedHosts, excludedHosts}: Submission, nodeList?: string): string[] {
-		if (!wantedHosts && !excludedHosts) return [];
+	private hostCondition(record: JobRecord, {wantedHosts, excludedHosts}: Submission, nodeList?: string): string {
+		if (!wantedHosts && !excludedHosts) return '';
 		const {namedHosts} = this;
 		const [wanted, excluded] = [namedHosts.namesIn(wantedHosts), namedHosts.namesIn(excludedHosts)];
 		const used = record.neverStarted ? [] : [...namedHosts.namesIn(nodeList)];
 		// Slurm adds other hosts to those that are wanted if the job needs them.
 		const mostHosts = record.maxHosts ?? record.requestedTasks ?? Infinity;
 		const isWithin = used.length > 0 ? used.every(name => wanted.has(name)) : mostHosts <= wanted.size;
-		if (wantedHosts && isWithin) return [namedHosts.among(wantedHosts)];
+		if (wantedHosts && isWithin) return namedHosts.among(wantedHosts);
 		const isKeptOff = excluded.size > 0 && !used.some(name => excluded.has(name));
-		return excludedHosts && isKeptOff ? [namedHosts.outside(excludedHosts)] : [];
+		return excludedHosts && isKeptOff ? namedHosts.outside(excludedHosts) : '';
 	}
 
 	private withUntracked(needs: Needs, {needs: submitted, gpusPerTask}: Submission, tasks: number): Needs {
