@@ -12,7 +12,7 @@ export function generateLog({jobs, slots, hosts, widest, load, burst}) {
 	let submit = 0;
 	let work = 0;
 	let bursts = 0;
-	for (let id = 1; id <= jobs; ) {
+	for (let id = 1; id <= jobs;) {
 		const tasks = random.logUniform(1, random.chance(0.1) ? widest : Math.sqrt(widest) * 3);
 		const typical = random.logUniform(10, 86_400);
 		const limit = 900 * Math.ceil((typical * random.logUniform(1, 8)) / 900);

@@ -27,7 +27,7 @@ const common = {
 	splitting: true,
 	format: 'esm',
 	platform: 'node',
-	target: 'node20.19',
+	target: 'node26',
 	minifySyntax: true,
 	minifyWhitespace: true,
 	metafile: true,

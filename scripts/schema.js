@@ -1,6 +1,6 @@
 import {build} from 'esbuild';
 
-/** The scenario's JSON Schema, as text. Node 20 cannot import its source as TypeScript, so that is bundled first. */
+/** The scenario's JSON Schema, as text. Its source has enums, which Node cannot strip, so it is bundled first. */
 export async function schemaText() {
 	const {outputFiles} = await build({
 		entryPoints: ['source/formats/scenario/json-schema.ts'],

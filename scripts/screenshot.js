@@ -6,7 +6,7 @@ import {setTimeout as sleep} from 'node:timers/promises';
 import {parseArgs} from 'node:util';
 import {build} from 'esbuild';
 
-// Node 20 cannot import the tests' terminal as TypeScript.
+// The tests' terminal imports TypeScript by the names of its output, which Node cannot resolve.
 const harness = new URL('../.cache/terminal.js', import.meta.url);
 await build({
 	entryPoints: ['test/support/terminal.ts'],

@@ -91,14 +91,14 @@ export function numberStart(name: string): number {
 /** The inverse of `expandHostList`. Order is kept, so only neighbours with the same prefix are merged. */
 export function compressHostList(names: readonly string[]): string {
 	const groups: string[] = [];
-	for (let index = 0; index < names.length; ) {
+	for (let index = 0; index < names.length;) {
 		const groupStart = index;
 		const cut = numberStart(names[index]);
 		const prefix = names[index].slice(0, cut);
 		const digitsAt = (at: number) =>
 			at < names.length && numberStart(names[at]) === cut && names[at].startsWith(prefix) ? names[at].slice(cut) : '';
 		const runs: string[] = [];
-		for (let digits = digitsAt(index); digits !== ''; ) {
+		for (let digits = digitsAt(index); digits !== '';) {
 			const first = digits;
 			let last: string;
 			do {

@@ -89,11 +89,11 @@ export function* moveTo(timeline: Timeline, position: Position): Work {
 export function* moveBackToStop(timeline: Timeline, breakpoints: Breakpoints): Work<Hits | undefined> {
 	const {engine, history} = timeline;
 	const present = {round: engine.round, events: engine.events};
-	for (let end: Position = present; end.round > 0 || end.events > 0; ) {
+	for (let end: Position = present; end.round > 0 || end.events > 0;) {
 		const from = history.latest(checkpoint => comparePositions(checkpoint, end) < 0);
 		let last: {hits: Hits; position: Position} | undefined;
 		engine.restore(from);
-		for (let hits: Hits | undefined; ; ) {
+		for (let hits: Hits | undefined; ;) {
 			hits = yield* moveForward(timeline, {position: end}, {breakpoints, isAtStop: !!hits?.[0].event});
 			if (!hits || comparePositions(engine, present) >= 0) break;
 			last = {hits, position: {round: engine.round, events: engine.events}};

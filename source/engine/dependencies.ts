@@ -70,7 +70,7 @@ function graphOf(jobs: JobTable): Graph {
 function elementIn({element}: JobTable, ranges: readonly JobRange[], wanted: number): number {
 	for (const [from, to] of ranges) {
 		let low = from;
-		for (let high = to - 1; low < high; ) {
+		for (let high = to - 1; low < high;) {
 			const middle = (low + high) >> 1;
 			if (element[middle] < wanted) low = middle + 1;
 			else high = middle;

@@ -34,7 +34,7 @@ export class WaitingRoom {
 
 	/** Takes any rows. */
 	add(from: number, to: number): void {
-		for (let first = from; first < to; ) {
+		for (let first = from; first < to;) {
 			const end = submissionEnd(this.jobs, first, to);
 			this.addAlike(first, end);
 			first = end;
@@ -66,7 +66,7 @@ export class WaitingRoom {
 			if (first === alikeEnd) alikeEnd = submissionEnd(jobs, first, to);
 			const [was, gate] = [this.parkedAt(first), eligibility.gateOf(first)];
 			const isLike = (job: number) => this.parkedAt(job) === was && eligibility.gateOf(job) === gate;
-			for (end = first + 1; end < alikeEnd && isLike(end); ) end++;
+			for (end = first + 1; end < alikeEnd && isLike(end);) end++;
 			if (was === gate) {
 				// A log may call the time before its begin time a hold, too.
 				if (gate && eligibility.awaitsBegin(first)) this.onBeginTime(first, end);

@@ -44,7 +44,7 @@ async function fill(descriptor: number, buffer: Buffer): Promise<Buffer> {
 
 async function* readChunks(descriptor: number, total?: number, onProgress?: (progress: Progress) => void): Chunks {
 	const buffer = Buffer.allocUnsafe(CHUNK_BYTES);
-	for (let bytes = 0, length = CHUNK_BYTES; length === CHUNK_BYTES; ) {
+	for (let bytes = 0, length = CHUNK_BYTES; length === CHUNK_BYTES;) {
 		const chunk = await fill(descriptor, buffer);
 		length = chunk.length;
 		bytes += length;

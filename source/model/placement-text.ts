@@ -57,7 +57,7 @@ export function spellHosts(ranges: ArrayLike<number>, hosts: Hosts, out: Speller
 	let isInList = false;
 	for (let at = 0; at < ranges.length; at += RANGE) {
 		const tasks = ranges[at + 2];
-		for (let host = ranges[at], end = host + ranges[at + 1]; host < end; ) {
+		for (let host = ranges[at], end = host + ranges[at + 1]; host < end;) {
 			const last = Math.min(runEnds[host], end - 1);
 			const mayJoin = joins && (last + 1 < end || (at + RANGE < ranges.length && ranges[at + RANGE + 2] === tasks));
 			const next = mayJoin && last + 1 === end ? ranges[at + RANGE] : last + 1;

@@ -219,7 +219,7 @@ export class Fitter {
 		if (!best) return undefined;
 		const largest = probe(counts.most, 'maximum');
 		if (largest) return largest;
-		for (let fits = counts.least, fails = counts.most; fails - fits > counts.step; ) {
+		for (let fits = counts.least, fails = counts.most; fails - fits > counts.step;) {
 			const count = fits + Math.floor((fails - fits) / counts.step / 2) * counts.step;
 			const placement = probe(count);
 			if (placement) [fits, best] = [count, placement];

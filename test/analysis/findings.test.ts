@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {Bins} from '../../source/analysis/findings/bins.js';
 import {findingsOf} from '../../source/analysis/findings/findings.js';
@@ -20,7 +20,7 @@ test.each([
 	['plain jobs', logSites],
 ])('with %s, the causes add up to all the waiting, and are those that why gives', (_, sites) =>
 	fc.assert(
-		fc.asyncProperty(sites.map(scenarioText), async text => {
+		fc.property(sites.map(scenarioText), async text => {
 			const workload = await loadWorkload({path: write('input', text)});
 			const {summary, waiting, groups, longest, overTime, spells} = findingsOf(workload);
 			expect(waiting.seconds).toBeCloseTo(summary.meanWait * summary.started);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {formatTime, formatTimeNear, parseTime} from '../../source/base/clock.js';
 import {InputError} from '../../source/base/errors.js';
@@ -44,13 +44,13 @@ test.each([
 	['2011-02-02', undefined, undefined],
 ])('%j is read as a time', (text, calendar, time) => expect(parseTime(text, calendar)).toBe(time));
 
-test('whatever is printed is read back', () => {
+test('whatever is printed is read back', async () => {
 	const times = fc.nat(200 * 86_400);
 	const property = fc.property(times, fc.nat(90_000), fc.constantFrom(undefined, paris), (now, ahead, calendar) => {
 		expect(parseTime(formatTime(now, calendar), calendar)).toBe(now);
 		expect(parseTime(formatTimeNear(now + ahead, now, calendar), calendar, now)).toBe(now + ahead);
 	});
-	fc.assert(property, seeded(300));
+	await fc.assert(property, seeded(300));
 });
 
 test('any text is a whole time, or is refused', async () => {

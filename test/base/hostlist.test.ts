@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {compressHostList, countHostList, expandHostList} from '../../source/base/hostlist.js';
 import {fuzz, seeded, soup} from '../support/fuzz.js';
@@ -23,10 +23,10 @@ test.each([
 	['n9 n10 n011', 'n[9-10,011]'],
 ])('%s compresses', (names, list) => expect(compressHostList(names.split(' '))).toBe(list));
 
-test('compressing loses nothing', () => {
+test('compressing loses nothing', async () => {
 	const names = fc.array(fc.stringMatching(/^[ab](0?[0189]{1,2})?$/), {minLength: 1});
 	const property = fc.property(names, given => void expect(expandHostList(compressHostList(given))).toEqual(given));
-	fc.assert(property, seeded());
+	await fc.assert(property, seeded());
 });
 
 test('any text expands to as many names as were counted, or is refused', () =>

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {stretchFinder} from '../../source/base/stretches.js';
 import {seeded} from '../support/fuzz.js';
@@ -6,7 +6,7 @@ import {seeded} from '../support/fuzz.js';
 const count = 6000;
 const row = fc.oneof(fc.nat(count - 1), fc.constantFrom(1023, 1024, 1025, 2047, 2048, 4096));
 
-test('a stretch ends at its first break, whatever was asked before', () => {
+test('a stretch ends at its first break, whatever was asked before', async () => {
 	const endOf = stretchFinder(({breaks}, at) => !breaks.includes(at));
 	const property = fc.property(fc.array(row, {maxLength: 3}), fc.array(fc.tuple(row, row)), (breaks, asked) => {
 		const table = {count, breaks};
@@ -15,7 +15,7 @@ test('a stretch ends at its first break, whatever was asked before', () => {
 			expect(endOf(table, first, to)).toBe(Math.min(to, ...breaks.filter(at => at > first)));
 		}
 	});
-	fc.assert(property, seeded());
+	await fc.assert(property, seeded());
 });
 
 test('a long stretch is not read through a second time', () => {

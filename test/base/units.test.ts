@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import * as units from '../../source/base/units.js';
 import {seeded, soup} from '../support/fuzz.js';
@@ -36,10 +36,10 @@ test('amounts read as a person says them', () => {
 	expect([units.formatAmount('swp', 2048), units.formatAmount('gpu', 2048)]).toEqual(['2G', '2,048']);
 });
 
-test('any text is a whole number of seconds or bytes, or nothing', () => {
+test('any text is a whole number of seconds or bytes, or nothing', async () => {
 	const isWhole = value => Number.isSafeInteger(value) && value >= 0;
 	const property = fc.property(soup([...'019.:- hmdGKe', '99999999'], 6), text => {
 		return isWhole(units.parseDuration(text) ?? 0) && isWhole((units.parseSize(text) ?? 0) * 2 ** 20);
 	});
-	fc.assert(property, seeded(5000));
+	await fc.assert(property, seeded(5000));
 });

@@ -1,6 +1,6 @@
 import {existsSync, readFileSync} from 'node:fs';
 import {parse} from 'csv-parse/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {verify} from '../../source/analysis/verify/verify.js';
 import {scenarioOf} from '../../source/formats/scenario/write.js';
@@ -30,7 +30,7 @@ function converted(file, name, ...flags) {
 describe('a converted file replays as its source', () => {
 	test('for any scenario, and with the same times under other names', () =>
 		fc.assert(
-			fc.asyncProperty(sitesWith(everyFeature), async site => {
+			fc.property(sitesWith(everyFeature), async site => {
 				const source = await load(scenarioText(site));
 				expect(replay(await load(scenarioOf(source)))).toEqual(replay(source));
 				expect(timesOf(await load(scenarioOf(anonymized(source))))).toEqual(timesOf(source));
@@ -40,7 +40,7 @@ describe('a converted file replays as its source', () => {
 
 	test('for any log in SWF', () =>
 		fc.assert(
-			fc.asyncProperty(logSites, async site => {
+			fc.property(logSites, async site => {
 				const source = await load(swfText(site));
 				for (const write of [swfOf, scenarioOf]) expect(replay(await load(write(source)))).toEqual(replay(source));
 			}),

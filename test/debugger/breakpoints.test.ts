@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {afterEach, describe, expect, test, vi} from 'vitest';
 import {seeded} from '../support/fuzz.js';
 import {drive, scenarioDriver} from '../support/scenario-driver.js';
@@ -116,7 +116,7 @@ test('breakpoints change no decision, and going backwards finds the same places'
 			return {...status, start: attempt?.start, ranges: Array.from(attempt?.placement.ranges ?? [])};
 		});
 	await fc.assert(
-		fc.asyncProperty(sitesWith(allFeatures), someBreakpoints, async (site, lines) => {
+		fc.property(sitesWith(allFeatures), someBreakpoints, async (site, lines) => {
 			const workload = await load(scenarioText(site));
 			const [plain, stopped] = [drive(workload), drive(workload)];
 			plain.say('continue');

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {InputError} from '../../source/base/errors.js';
 import {commands} from '../../source/debugger/commands/list.js';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {seeded} from '../support/fuzz.js';
 import {xceSim} from '../support/program.js';
@@ -115,7 +115,7 @@ test('a branch is the same, begun or seen on the way forwards or after going bac
 	const look = ({say}) => ['info jobs', 'info hosts', 'info job 1', 'info reservations', 'diff'].map(line => say(line));
 	let branches = 0;
 	await fc.assert(
-		fc.asyncProperty(sitesWith(allFeatures), fc.nat(12), someChanges, async (site, round, changes) => {
+		fc.property(sitesWith(allFeatures), fc.nat(12), someChanges, async (site, round, changes) => {
 			const workload = await load(scenarioText(site));
 			const [direct, roundabout] = [drive(workload), drive(workload)];
 			direct.say(`goto round ${round}`, ...changes, 'step 3');

@@ -1,11 +1,12 @@
 // The engine against the naive model, on seeded random sites. A failure prints the smallest file that shows it.
 // XCE_SIM_RUNS and XCE_SIM_SEED make a longer or another search.
+
 import {mkdtempSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
-import fc from 'fast-check';
 import {afterAll, describe, expect, test} from 'vitest';
 import {loadWorkload} from '../../source/workload/load.js';
+import {forEvery} from '../support/fuzz.js';
 import {expandJobs, naiveReplay} from '../support/naive/replay.js';
 import {overfullMoments} from '../support/overfull.js';
 import {reasonsByRound} from '../support/reasons-by-round.js';
@@ -20,14 +21,11 @@ afterAll(() => rmSync(folder, {recursive: true}));
 
 async function forAll(sites, toText, check) {
 	const path = join(folder, 'site');
-	const property = fc.asyncProperty(sites, async site => {
+	const checkLoaded = async site => {
 		writeFileSync(path, toText(site));
 		check(site, await loadWorkload({path, policy: toText === swfText ? site.policy : undefined}));
-	});
-	const {failed, counterexample, errorInstance} = await fc.check(property, search);
-	if (!failed) return;
-	errorInstance.message += `\nunder ${counterexample[0].policy}, on:\n${toText(counterexample[0])}`;
-	throw errorInstance;
+	};
+	await forEvery(sites, checkLoaded, search, site => `under ${site.policy}, on:\n${toText(site)}`);
 }
 
 const describeRun = (name, state, start, end, shares) =>

@@ -1,10 +1,8 @@
-// Seeded random sites that use every policy at once, against a checker that knows only the scenario and the recording.
-// A failure prints the smallest file that shows it. XCE_SIM_RUNS and XCE_SIM_SEED make a longer or another search.
-import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {verify} from '../../source/analysis/verify/verify.js';
 import {Engine} from '../../source/engine/engine.js';
 import {audit} from '../support/audit/audit.js';
+import {forEvery} from '../support/fuzz.js';
 import {recordingOf} from '../support/recording.js';
 import {replay} from '../support/replay.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
@@ -23,11 +21,8 @@ const withVisibleRounds = site =>
 		: site;
 
 async function forAll(arbitrary, check) {
-	const property = fc.asyncProperty(arbitrary, async site => void (await check(site, await load(scenarioText(site)))));
-	const {failed, counterexample, errorInstance} = await fc.check(property, search);
-	if (!failed) return;
-	errorInstance.message += `\non:\n${scenarioText(counterexample[0])}`;
-	throw errorInstance;
+	const checkLoaded = async site => check(site, await load(scenarioText(site)));
+	await forEvery(arbitrary, checkLoaded, search, site => `on:\n${scenarioText(site)}`);
 }
 
 test.each([

@@ -1,11 +1,11 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {PackedRanges} from '../../source/engine/packed-ranges.js';
 import {seeded} from '../support/fuzz.js';
 
-test('ranges come back as they went in, from a copy too, whatever is added to either', () => {
+test('ranges come back as they went in, from a copy too, whatever is added to either', async () => {
 	const lists = fc.array(fc.int32Array({maxLength: 24}));
-	fc.assert(
+	await fc.assert(
 		fc.property(lists, lists, (shared, later) => {
 			const original = new PackedRanges();
 			const places = shared.map(ranges => original.add(ranges));

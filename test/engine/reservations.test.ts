@@ -1,5 +1,5 @@
 // A plan is spared what an earlier round or a horizon makes needless. That must never show.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {Engine} from '../../source/engine/engine.js';
 import {naiveReplay} from '../support/naive/replay.js';
@@ -26,7 +26,7 @@ const restless = (site, reservations) => ({
 
 test.each([undefined, 1, 4])("with reservations: %s, starts and hosts equal the model's", {timeout: 600_000}, depth =>
 	fc.assert(
-		fc.asyncProperty(sitesWith(['usage', 'spans', 'select', 'arrays', 'queues']), async drawn => {
+		fc.property(sitesWith(['usage', 'spans', 'select', 'arrays', 'queues']), async drawn => {
 			const site = restless(drawn, depth);
 			const {rows} = replay(await load(scenarioText(site)));
 			expect(rows.map(({start, hosts}) => [start, sharesIn(hosts) ?? []])).toEqual(

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {RowCodes} from '../../source/engine/row-codes.js';
 import {seeded} from '../support/fuzz.js';
@@ -6,7 +6,7 @@ import {seeded} from '../support/fuzz.js';
 const count = 4096;
 const row = fc.oneof(fc.nat(count - 1), fc.constantFrom(0, 1023, 1024, 2047, 2048, count - 1));
 
-test('it behaves as a plain array of codes', () => {
+test('it behaves as a plain array of codes', async () => {
 	const property = fc.property(fc.array(fc.tuple(row, row, fc.nat(2), row), {minLength: 6}), steps => {
 		const codes = new RowCodes(count);
 		const plain = new Array(count).fill(0);
@@ -25,5 +25,5 @@ test('it behaves as a plain array of codes', () => {
 			expect(codes.sameUntil(asked, count)).toBe(end < 0 ? count : end);
 		}
 	});
-	fc.assert(property, seeded());
+	await fc.assert(property, seeded());
 });

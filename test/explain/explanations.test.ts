@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {jobRows} from '../../source/analysis/job-rows.js';
 import {expandHostList} from '../../source/base/hostlist.js';
@@ -21,7 +21,7 @@ test(
 	{timeout: 120_000},
 	() =>
 		fc.assert(
-			fc.asyncProperty(sitesWith(allFeatures), async site => {
+			fc.property(sitesWith(allFeatures), async site => {
 				const workload = await load(scenarioText(site));
 				const untraced = reasonsByRound(workload);
 				const engine = new Engine(workload);

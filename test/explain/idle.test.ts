@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {HostState} from '../../source/debugger/views/host-state.js';
 import {hostsView} from '../../source/debugger/views/hosts.js';
@@ -72,7 +72,7 @@ test('the causes add up to what is free, and every one occurs', {timeout: 120_00
 	const seen = new Set();
 	const sum = amounts => amounts.reduce((total, amount) => total + amount, 0);
 	await fc.assert(
-		fc.asyncProperty(sitesWith(allFeatures), async site => {
+		fc.property(sitesWith(allFeatures), async site => {
 			const {say, debug} = drive(await load(scenarioText(site)));
 			for (const move of ['step', 'step 2', 'next', 'step 3', 'step 3']) {
 				say(move);

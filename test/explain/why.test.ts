@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {dump, load} from 'js-yaml';
 import {describe, expect, test} from 'vitest';
 import {finish} from '../../source/base/work.js';
@@ -24,7 +24,7 @@ const timeline = ({stretches, jobs}) =>
 
 const forAllSites = check =>
 	fc.assert(
-		fc.asyncProperty(sitesWith(everyFeature).map(scenarioText), async text => check(await open(text), text)),
+		fc.property(sitesWith(everyFeature).map(scenarioText), async text => check(await open(text), text)),
 		search,
 	);
 
@@ -174,7 +174,7 @@ describe('the record', () => {
 		const between = (min, max) => fc.integer({min, max});
 		const row = fc.tuple(between(0, 20), between(0, 25), between(1, 15), between(1, 4));
 		const logs = fc.array(row, {minLength: 1, maxLength: 25, size: 'max'});
-		const property = fc.asyncProperty(logs, async drafts => {
+		const property = fc.property(logs, async drafts => {
 			const jobs = drafts.toSorted((a, b) => a[0] - b[0]).map((draft, index) => [index + 1, ...draft]);
 			for (const {time, reasons} of reasonsByRound(await open(log(9, jobs), {policy: 'recorded', slots: 9}))) {
 				const running = jobs.filter(

@@ -1,5 +1,5 @@
 import {readFileSync} from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {checkSite, siteSchema} from '../../source/formats/scenario/site.js';
 import {validate} from '../../source/formats/scenario/values.js';
@@ -106,11 +106,11 @@ describe('scontrol and sacctmgr', () => {
 		expect(siteOf(shown[0].replace(/ (?=RealMemory|Gres|State)/g, '\n   ')).hosts).toEqual(declared.hosts);
 	});
 
-	test('the order of the files, their line endings and a prompt above them change nothing', () => {
+	test('the order of the files, their line endings and a prompt above them change nothing', async () => {
 		const expected = read(...everything);
 		const shuffled = fc.shuffledSubarray(everything, {minLength: everything.length});
 		const saved = text => `\ufeff[ada@login ~]$ show it\n${text}\n\n`.replaceAll('\n', '\r\n');
-		fc.assert(
+		await fc.assert(
 			fc.property(shuffled, texts => void expect(read(...texts.map(saved))).toEqual(expected)),
 			seeded(20),
 		);

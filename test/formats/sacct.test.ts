@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {stringify} from 'csv-stringify/sync';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {sacct} from '../../source/formats/formats.js';
 import {readWorkload} from '../../source/formats/read.js';
@@ -121,7 +121,7 @@ test('delimiters and line breaks in a name stay in it, wherever the chunks end',
 	const names = fc
 		.array(fc.constantFrom('a', '|', '\n', ' b', '#7'), {maxLength: 6})
 		.map(parts => `x${parts.join('')}x`);
-	const property = fc.asyncProperty(names, fc.integer({min: 1, max: 200}), async (name, size) => {
+	const property = fc.property(names, fc.integer({min: 1, max: 200}), async (name, size) => {
 		const workload = await readInPieces(clean.replace('plain', name), size);
 		expect(jobsOf(workload).map(({user, texts}) => [user, texts[0]])[0]).toEqual(['ada', name]);
 		expect([workload.jobs.count, workload.skipped]).toEqual([3, {}]);
@@ -176,12 +176,12 @@ test('Slurm’s values', () => {
 	expect(parseConstraints('intel&[ib|opa]')).toBe('intel && (ib || opa)');
 });
 
-test('dates agree with Date', () => {
+test('dates agree with Date', async () => {
 	const property = fc.property(fc.noBias(fc.nat(5e9)), time => {
 		const parts = new Date(time * 1000).toISOString().split(/\D/, 6).map(Number);
 		expect(wallSeconds(...parts)).toBe(time);
 	});
-	fc.assert(property, seeded());
+	await fc.assert(property, seeded());
 });
 
 test.each([

@@ -129,3 +129,8 @@ test('a damaged scenario has sound jobs, or is refused', () => {
 	};
 	return fuzz(damaged(everyKey, pieces), check, 600);
 });
+
+test('a bracket may close under the key that opened it', async () => {
+	const {jobs} = await read('hosts: [\n  {name: a, slots: 4},\n]\njobs:\n  - {id: 1,\n  runtime: 10}\n');
+	expect([...jobs.runtime]).toEqual([10]);
+});

@@ -1,6 +1,6 @@
 import {readFileSync} from 'node:fs';
 import {gzipSync} from 'node:zlib';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {readWorkload} from '../../source/formats/read.js';
 import {swf} from '../../source/formats/swf/read.js';
@@ -94,7 +94,7 @@ test('a field that is not used may hold anything', async () =>
 
 test('neither rows nor line numbers depend on where chunks end', async () => {
 	const whole = await readInPieces(untidy, 1e6);
-	const property = fc.asyncProperty(
+	const property = fc.property(
 		fc.integer({min: 1, max: 99}),
 		fc.constantFrom('\n', '\r\n', '\r'),
 		async (size, end) => {

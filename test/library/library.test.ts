@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {load, Replay, run} from '../../source/library/index.js';
 import {xceSim} from '../support/program.js';
@@ -60,7 +60,7 @@ const someJobs = fc.array(
 	{minLength: 5, maxLength: 25},
 );
 const policies = fc.constantFrom('fcfs', 'first-fit', 'easy', 'conservative');
-const property = check => fc.assert(fc.asyncProperty(someJobs, policies, check), {seed: 1, numRuns: 60});
+const property = check => fc.assert(fc.property(someJobs, policies, check), {seed: 1, numRuns: 60});
 
 test('functions decide as the expressions that they mirror', () =>
 	property(async (jobs, policy) => {

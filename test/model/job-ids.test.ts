@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {JobBuilder} from '../../source/model/job-builder.js';
 import {findJobs, formatJobRanges, rowsIn} from '../../source/model/job-ids.js';

@@ -1,9 +1,9 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {ClassList, Cursor} from '../../source/scheduler/queue/class-list.js';
 import {seeded} from '../support/fuzz.js';
 
-test('a search finds every class that its filter admits, as classes come and go in many blocks', () => {
+test('a search finds every class that its filter admits, as classes come and go in many blocks', async () => {
 	const size = fc.oneof({weight: 30, arbitrary: fc.integer({min: 10, max: 20})}, fc.integer({min: 1, max: 9}));
 	const step = fc.tuple(fc.nat(999), size, fc.integer({min: 1, max: 9}));
 	const property = fc.property(fc.array(fc.noBias(step), {minLength: 600, maxLength: 700}), steps => {
@@ -20,5 +20,5 @@ test('a search finds every class that its filter admits, as classes come and go 
 		}
 		expect(list.blocks.length).toBeGreaterThan(2);
 	});
-	fc.assert(property, {...seeded(5), endOnFailure: true});
+	await fc.assert(property, {...seeded(5), endOnFailure: true});
 });

@@ -1,5 +1,5 @@
 // Placement and backfill against a search of every placement. XCE_SIM_RUNS makes a longer search.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {Engine} from '../../source/engine/engine.js';
 import {Outcomes} from '../../source/engine/outcomes.js';
@@ -52,7 +52,7 @@ test.each([
 	['a shared resource taken on each host', parts({sharedModes: ['host']})],
 ])('the count placed is the largest that can be placed, with %s', (_, anyPart) =>
 	fc.assert(
-		fc.asyncProperty(smallSites, anyPart, between(1, 4), between(0, 10), async (site, part, min, extra) => {
+		fc.property(smallSites, anyPart, between(1, 4), between(0, 10), async (site, part, min, extra) => {
 			const job = {tasks: `${min}..${min + extra}`, request: partText(part), runtime: 1};
 			const [run] = await runsOf(scenarioOf(site, [job]));
 			const count = countsAllowed(part, min, min + extra).findLast(count => canPlace(site, [{count, part}]));
@@ -70,7 +70,7 @@ const splitCompound = fc.tuple(counted({rack: 'x'}), counted({rack: 'y'}));
 
 test('a compound request gets each part as asked, and overfills nothing', () =>
 	fc.assert(
-		fc.asyncProperty(smallSites, anyCompound, async (site, compound) => {
+		fc.property(smallSites, anyCompound, async (site, compound) => {
 			const [run] = await runsOf(scenarioOf(site, [{request: compoundText(compound), runtime: 1}]));
 			if (run) expect(isSound(siteAfter(site, compound, run))).toBe(true);
 		}),
@@ -79,7 +79,7 @@ test('a compound request gets each part as asked, and overfills nothing', () =>
 
 test('a compound request whose parts use different hosts starts whenever it can be placed', () =>
 	fc.assert(
-		fc.asyncProperty(smallSites, splitCompound, async (site, compound) => {
+		fc.property(smallSites, splitCompound, async (site, compound) => {
 			const [run] = await runsOf(scenarioOf(site, [{request: compoundText(compound), runtime: 1}]));
 			expect(!!run).toBe(canPlace(site, compound));
 		}),
@@ -88,7 +88,7 @@ test('a compound request whose parts use different hosts starts whenever it can 
 
 test('an alternative request takes the first that can be placed', () =>
 	fc.assert(
-		fc.asyncProperty(smallSites, anyCompound, async (site, options) => {
+		fc.property(smallSites, anyCompound, async (site, options) => {
 			const request = options.map(option => compoundText([option])).join(' || ');
 			const [run] = await runsOf(scenarioOf(site, [{request, runtime: 1}]));
 			const first = options.find(option => canPlace(site, [option]));
@@ -109,7 +109,7 @@ test.each(['easy', 'conservative'])(
 	async policy => {
 		let overtaken = 0;
 		await fc.assert(
-			fc.asyncProperty(smallSites, fc.array(queuedJob, {minLength: 12, maxLength: 24}), async (site, queue) => {
+			fc.property(smallSites, fc.array(queuedJob, {minLength: 12, maxLength: 24}), async (site, queue) => {
 				let submit = 0;
 				const jobs = queue.map(({gap, runtime, request}) => {
 					submit += gap;

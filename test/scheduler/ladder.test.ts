@@ -1,10 +1,10 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {hasBit} from '../../source/scheduler/cluster/bitset.js';
 import {Ladder} from '../../source/scheduler/speed-ups/ladder.js';
 import {seeded} from '../support/fuzz.js';
 
-test('a rung has every host with that much, and none with half of it or less, however many hosts there are', () => {
+test('a rung has every host with that much, and none with half of it or less, however many hosts there are', async () => {
 	const HOSTS = 100;
 	const change = fc.tuple(fc.nat(HOSTS - 1), fc.integer({min: 1, max: 40}), fc.nat(64));
 	const property = fc.property(
@@ -22,5 +22,5 @@ test('a rung has every host with that much, and none with half of it or less, ho
 			expect([...amounts].flatMap((amount, host) => (isWrong(amount, host) ? host : []))).toEqual([]);
 		},
 	);
-	fc.assert(property, seeded(200));
+	await fc.assert(property, seeded(200));
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {checkOrderExpression, orderFields} from '../../source/request/order-rule.js';
 import {Order} from '../../source/scheduler/rules/order/order.js';
@@ -140,7 +140,7 @@ describe('usage', () => {
 			return [order.shares.root.usage, ...rows.map((_, job) => order.scorer.score(job))];
 		};
 		const agrees = steps => void expect(play(steps, true)).toEqual(play(steps, false));
-		fc.assert(fc.property(fc.array(step, {minLength: 1, maxLength: 30}), agrees), {seed: 5});
+		await fc.assert(fc.property(fc.array(step, {minLength: 1, maxLength: 30}), agrees), {seed: 5});
 	});
 });
 

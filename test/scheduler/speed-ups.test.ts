@@ -1,7 +1,8 @@
 // With every speed-up off, the scheduler is the specification. `npm run test:speed-ups` makes this a long search.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {speedUpNames, timesUsed} from '../../source/scheduler/speed-ups/switches.js';
+import {forEvery} from '../support/fuzz.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 import {scenarioText} from '../support/site-text.js';
 import {everyFeature, sitesWith} from '../support/sites.js';
@@ -70,17 +71,12 @@ test.each([
 ])(
 	'%s: all off, all on and each alone give the same starts, hosts and verdicts',
 	async (_, share, sites, change = workload => workload) => {
-		const property = fc.asyncProperty(fc.noBias(sites), async site =>
-			expectSameWithEach(change(await load(scenarioText(site)))),
+		await forEvery(
+			fc.noBias(sites),
+			async site => expectSameWithEach(change(await load(scenarioText(site)))),
+			{seed, numRuns: Math.ceil((total * share) / 100), endOnFailure: isLong || share < 2},
+			site => `with XCE_SIM_SEED=${seed}, on:\n${scenarioText(site)}`,
 		);
-		const {failed, counterexample, errorInstance} = await fc.check(property, {
-			seed,
-			numRuns: Math.ceil((total * share) / 100),
-			endOnFailure: share < 2,
-		});
-		if (!failed) return;
-		errorInstance.message += `\nwith XCE_SIM_SEED=${seed}, on:\n${scenarioText(counterexample[0])}`;
-		throw errorInstance;
 	},
 	isLong ? 36_000_000 : 300_000,
 );

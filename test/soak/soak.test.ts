@@ -6,7 +6,7 @@ import {randomUUID} from 'node:crypto';
 import {once} from 'node:events';
 import {readFileSync, rmSync, statSync} from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {verify} from '../../source/analysis/verify/verify.js';
 import {loadWorkload} from '../../source/workload/load.js';
@@ -72,7 +72,7 @@ const courses = [
 test.for(courses)('going on from snapshots of %s gives the decisions of never having stopped', {timeout}, course => {
 	const [, sites, loadOriginal] = course;
 	const stops = fc.array(fc.tuple(share, fc.nat(3)), {minLength: 1, maxLength: 3});
-	const property = fc.asyncProperty(sites, stops, async (site, places) => {
+	const property = fc.property(sites, stops, async (site, places) => {
 		const original = await loadOriginal(site);
 		const whole = replay(original);
 		let workload = original;

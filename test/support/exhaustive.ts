@@ -1,5 +1,5 @@
 // Small sites and requests, and a search of every way to place a request. It shares no code with the scheduler.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 export const between = (min, max) => fc.noBias(fc.integer({min, max}));
 const sometimes = arbitrary => fc.noBias(fc.option(arbitrary, {nil: undefined, freq: 2}));

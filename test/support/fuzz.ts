@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import {InputError} from '../../source/base/errors.js';
 
 const TIMES_LONGER = 30;
@@ -25,7 +25,7 @@ export const damaged = (text, pieces) =>
 /** Each text must pass `check` or be refused with an InputError, and both must happen. */
 export async function fuzz(texts, check, numRuns = 1000) {
 	const outcomes = new Set();
-	const property = fc.asyncProperty(texts, async text => {
+	const property = fc.property(texts, async text => {
 		try {
 			await check(text);
 			outcomes.add('read');
@@ -36,4 +36,17 @@ export async function fuzz(texts, check, numRuns = 1000) {
 	});
 	await fc.assert(property, seeded(numRuns));
 	if (outcomes.size < 2) throw new Error(`every text was ${[...outcomes]}`);
+}
+
+/** Checks many values. A failure is the error of the smallest that fails, with what `describe` says of that value. */
+export async function forEvery(values, check, parameters, describe) {
+	const property = fc.property(values, async value => {
+		try {
+			await check(value);
+		} catch (error) {
+			error.message += `\n${describe(value)}`;
+			throw error;
+		}
+	});
+	await fc.assert(property, parameters).catch(({cause}) => Promise.reject(cause));
 }

@@ -1,5 +1,5 @@
 // Small random sites, crowded enough that jobs queue and instants coincide, as plain data.
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 const between = (min, max) => fc.integer({min, max});
 const oneTimeIn = (times, arbitrary, otherwise = undefined) =>

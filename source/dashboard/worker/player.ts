@@ -208,7 +208,7 @@ export class Player {
 	private async workInBackground(): Promise<void> {
 		if (this.isWorkingInBackground) return;
 		this.isWorkingInBackground = true;
-		for (let step: Progress = 'more'; step !== 'idle'; ) {
+		for (let step: Progress = 'more'; step !== 'idle';) {
 			await letOthersRun();
 			step = this.viewer.workInBackground(!!this.clock || this.commandsWaiting > 0);
 			if (step === 'news') this.listener.changed(true);

@@ -68,7 +68,7 @@ function* tune(wait: Wait, {knob, best}: Gauge): Work<Suggestion | undefined> {
 	let found: {value: number; start: number} | undefined;
 	let low = knob.least;
 	let high = knob.most;
-	for (let guesses = best >= low ? [best, best + 1] : [low]; low <= high; ) {
+	for (let guesses = best >= low ? [best, best + 1] : [low]; low <= high;) {
 		const value = guesses.shift() ?? Math.ceil((low + high) / 2);
 		const start = yield* trial(wait, knob.edit(value));
 		if (start !== undefined) found = {value, start};

@@ -94,7 +94,7 @@ export function* headOf(workload: Workload, opensAt?: Position): Generator<Buffe
 	const about = {source: name, jobs: jobs.count, opensAt, site, calendar, ...log, skipped, adjusted, notes};
 	out.text(`${JSON.stringify({format: REPLAY_FORMAT, version: REPLAY_VERSION, ...about})}\n`);
 	const rows = new RowWriter(jobs, out);
-	for (let job = 0; job < jobs.count; ) {
+	for (let job = 0; job < jobs.count;) {
 		out.phrase(PUSH);
 		job = rows.write(job, jobs.count);
 		out.phrase(LINE_END);

@@ -133,7 +133,7 @@ export class AllocationList {
 		const {blocks} = this;
 		// `firstPassing`, written out: calling a test here costs a twentieth of a whole replay.
 		let low = 0;
-		for (let high = blocks.length - 1; low < high; ) {
+		for (let high = blocks.length - 1; low < high;) {
 			const middle = (low + high + 1) >> 1;
 			if (isLater(time, tie, blocks[middle].entries, 0)) high = middle - 1;
 			else low = middle;

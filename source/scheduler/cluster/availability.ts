@@ -43,7 +43,7 @@ export class Availability {
 		const ladder = this.resources.slots.ladders[this.level];
 		for (let at = 0; at < ranges.length; at += RANGE) {
 			const change = sign * ranges[at + 2];
-			for (let host = ranges[at], end = host + ranges[at + 1]; host < end; ) {
+			for (let host = ranges[at], end = host + ranges[at + 1]; host < end;) {
 				const word = host >> 5;
 				let bits = vacant[word];
 				for (const stop = Math.min(end, (word + 1) << 5); host < stop; host++) {

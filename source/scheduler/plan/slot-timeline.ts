@@ -112,7 +112,7 @@ export class SlotTimeline implements SlotPlan {
 		const {times} = this;
 		// `firstPassing`, written out: calling a test here costs a fifth of a replay with many reservations.
 		let low = 0;
-		for (let high = this.length - 1; low < high; ) {
+		for (let high = this.length - 1; low < high;) {
 			const middle = (low + high + 1) >> 1;
 			if (times[middle] <= time) low = middle;
 			else high = middle - 1;
@@ -126,7 +126,7 @@ export class SlotTimeline implements SlotPlan {
 		const {allocations} = cluster;
 		let free = cluster.freeSlots;
 		if (allocations.soonestTime <= now)
-			for (allocations.seekAfter(-Infinity); allocations.nextTime <= now; )
+			for (allocations.seekAfter(-Infinity); allocations.nextTime <= now;)
 				free += cluster.openSlots(allocations.next());
 		this.push(now, free);
 	}

@@ -43,7 +43,7 @@ export class HostTimes implements AllocationListener {
 	firstRoom(takes: readonly Take[], length: number, host: number, first: number, last: number): number {
 		for (let index = 0; index < takes.length; index++)
 			if (takes[index].pool.total[host] < takes[index].amount) return Infinity;
-		for (let time = first; time <= last && time !== Infinity; ) {
+		for (let time = first; time <= last && time !== Infinity;) {
 			let next = time;
 			for (let index = 0; index < takes.length && next === time; index++) {
 				const {pool, amount, duration} = takes[index];

@@ -10,10 +10,10 @@ const MAX_INCLUDES = 1000;
 
 /** Lines without their comments, joined where one ends in a backslash. */
 function* statementsOf(lines: readonly string[], file: string): Generator<[text: string, place: Place]> {
-	for (let index = 0; index < lines.length; ) {
+	for (let index = 0; index < lines.length;) {
 		const place = {file, line: index + 1};
 		let text = '';
-		for (let continues = true; continues && index < lines.length; ) {
+		for (let continues = true; continues && index < lines.length;) {
 			const line = lines[index++].replace(/(?<!\\)#.*/s, '').trimEnd();
 			continues = line.endsWith('\\');
 			text += continues ? line.slice(0, -1) : line;

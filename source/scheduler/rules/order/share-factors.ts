@@ -48,7 +48,7 @@ export class FairTree {
 	/** Accounts that tie are walked as one, and a user who ties with them ranks with the best of their users. */
 	private walk(siblings: ShareNode[]): void {
 		if (!isSorted(siblings)) siblings.sort(highestFirst);
-		for (let at = 0; at < siblings.length; ) {
+		for (let at = 0; at < siblings.length;) {
 			const {level} = siblings[at];
 			const unrankedBefore = this.unranked;
 			let below: ShareNode[] | undefined;
