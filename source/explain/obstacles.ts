@@ -6,7 +6,7 @@ import type {Refusal} from '../scheduler/index.js';
 
 const MOST_AWAITED = 20;
 
-export function obstaclesOf(state: State, job: number, {reason, excess}: Refusal): Obstacles {
+export function obstaclesOf(state: State, job: number, {reason, excess, closure}: Refusal): Obstacles {
 	const {scheduler, jobs, eligibility} = state;
 	const {depends, throttle, loggedReason} = profileOf(jobs, job);
 	const isFromLog =
@@ -31,6 +31,7 @@ export function obstaclesOf(state: State, job: number, {reason, excess}: Refusal
 		excess,
 		windows,
 		awaited: awaited().slice(0, MOST_AWAITED),
+		closure,
 		begin: jobs.begin[job],
 		depends,
 		throttle,

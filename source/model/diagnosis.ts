@@ -1,5 +1,6 @@
 import type {Excess} from './caps.js';
 import type {Need} from './placement.js';
+import type {Closure} from './queue-access.js';
 import type {PendingReason} from './reason.js';
 import type {Window} from './site.js';
 
@@ -36,6 +37,8 @@ export interface Obstacles {
 	readonly windows: readonly Window[];
 	/** The first few jobs that it waits for: those it depends on, or that use up its limit or its array's throttle. */
 	readonly awaited: readonly number[];
+	/** For `QUEUE_CLOSED`. */
+	readonly closure?: Closure;
 	readonly begin: number;
 	readonly depends: string;
 	readonly throttle: number;
@@ -84,6 +87,8 @@ export interface Diagnosis {
 	/** For `PRIORITY`. */
 	readonly ahead: readonly number[];
 	readonly outlook?: Outlook;
+	/** For `NEXT_PASS`: when a pass is due that goes through the whole queue. */
+	readonly nextPass: number;
 	readonly isRecorded: boolean;
 	/** `NaN` if the log gives none. */
 	readonly recordedStart: number;

@@ -96,6 +96,15 @@ export class JobBuilder {
 		tuples.set(12, fields.maxHosts || undefined);
 		tuples.set(13, fields.loggedReason || undefined);
 		tuples.set(14, fields.launch === 'mpi');
+		tuples.set(15, fields.queues || undefined);
+		tuples.set(16, fields.nice || undefined);
+		tuples.set(17, fields.reservation || undefined);
+		tuples.set(18, fields.requiredHosts || undefined);
+		tuples.set(19, fields.exclusiveUser || undefined);
+		tuples.set(20, fields.noRequeue || undefined);
+		tuples.set(21, fields.together || undefined);
+		tuples.set(22, fields.askedTasks || undefined);
+		tuples.set(23, fields.askedHosts || undefined);
 		const index = tuples.find();
 		if (index === this.profiles.length) checkProfileCount(this.profiles.push(withDefaults(fields)));
 		return index;

@@ -28,6 +28,23 @@ export interface JobProfile {
 	readonly maxHosts: number;
 	/** The last reason for pending that its log gives, in the log's own words. */
 	readonly loggedReason: string;
+	/** If it may start in any of several queues: all of them, parted by commas. `queue` is one of them. */
+	readonly queues: string;
+	/** Taken off its multifactor priority. */
+	readonly nice: number;
+	/** The window that it runs in, by name. */
+	readonly reservation: string;
+	/** A host list. Slurm's scheduler gives it all of these, and others if it needs more. */
+	readonly requiredHosts: string;
+	/** Whether it shares its hosts only with jobs of its own user. */
+	readonly exclusiveUser: boolean;
+	/** Whether it is cancelled where another job would be requeued. */
+	readonly noRequeue: boolean;
+	/** The same for the parts of a heterogeneous job, which Slurm's scheduler starts together. */
+	readonly together: string;
+	/** What it asked for, if that is not its least tasks and hosts; else 0. Slurm's size factor reads these. */
+	readonly askedTasks: number;
+	readonly askedHosts: number;
 }
 
 export const defaultProfile: JobProfile = {
@@ -46,6 +63,15 @@ export const defaultProfile: JobProfile = {
 	minHosts: 0,
 	maxHosts: 0,
 	loggedReason: '',
+	queues: '',
+	nice: 0,
+	reservation: '',
+	requiredHosts: '',
+	exclusiveUser: false,
+	noRequeue: false,
+	together: '',
+	askedTasks: 0,
+	askedHosts: 0,
 };
 
 export const jobColumns = {
@@ -96,6 +122,8 @@ export interface JobTable extends Readonly<JobColumns> {
 export function profileOf(jobs: JobTable, job: number): JobProfile {
 	return jobs.profiles[jobs.profile[job]];
 }
+
+export const queuesOf = ({queue, queues}: JobProfile) => (queues ? queues.split(',') : [queue]);
 
 const alikeRowsEnd = stretchFinder<JobTable>(
 	({id, submit, begin, neverRan, profile, limit, minTasks, maxTasks}, row) =>

@@ -17,6 +17,8 @@ export interface Placement {
 	readonly needs: readonly (readonly Need[])[];
 	/** For an exclusive job, whose tasks and ranges here take in its hosts' other slots as part −1: its tasks alone. */
 	readonly asked?: Placement;
+	/** For a job that names several queues: the one that it starts in. */
+	readonly queue?: string;
 }
 
 export const RANGE = 4;
@@ -58,7 +60,7 @@ export function withWholeHosts(asked: Placement, slots: ArrayLike<number>): Plac
 		if (slots[host] > share) ranges.push(host, 1, slots[host] - share, -1);
 		tasks += Math.max(0, slots[host] - share);
 	}
-	return {tasks, ranges, needs: asked.needs, asked};
+	return {tasks, ranges, needs: asked.needs, asked, queue: asked.queue};
 }
 
 export function shareAHost({ranges: a}: Placement, {ranges: b}: Placement): boolean {

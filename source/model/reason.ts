@@ -5,12 +5,14 @@ export const mainReasons = [
 	'DEPENDENCY',
 	'DEPENDENCY_NEVER',
 	'ARRAY_THROTTLE',
+	'QUEUE_CLOSED',
 	'NEVER_FITS',
 	'LIMIT',
 	'HOST_UNAVAILABLE',
 	'NO_RESOURCE',
 	'RESERVED',
 	'PRIORITY',
+	'NEXT_PASS',
 	'UNEXPLAINED',
 ] as const;
 

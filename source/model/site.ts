@@ -1,4 +1,5 @@
 import type {OwnPolicy} from './own-policy.js';
+import type {SlurmSettings} from './slurm-settings.js';
 
 export const plainPolicies = ['fcfs', 'first-fit', 'easy', 'conservative'] as const;
 export type PlainPolicy = (typeof plainPolicies)[number];
@@ -15,6 +16,8 @@ export interface HostGroup {
 	readonly mem?: number;
 	readonly resources?: Readonly<Record<string, number>>;
 	readonly attributes?: Readonly<Record<string, AttributeValue>>;
+	/** Slurm's scheduler takes the lightest hosts first. Default: 1. */
+	readonly weight?: number;
 }
 
 export interface Queue {
@@ -28,6 +31,20 @@ export interface Queue {
 	readonly preempts?: readonly string[];
 	/** What becomes of its jobs when they are preempted; if it does not say, what the preempting queue says; else `requeue`. */
 	readonly preemptMode?: PreemptMode;
+	/** Whether every job in it takes its hosts whole, or shares them only with jobs of its own user. */
+	readonly exclusive?: boolean;
+	readonly exclusiveUser?: boolean;
+	/** Whether it starts no job. */
+	readonly down?: boolean;
+	/** It starts only the jobs of the accounts and QOS that are allowed, if any are listed, and not denied. */
+	readonly allowAccounts?: readonly string[];
+	readonly denyAccounts?: readonly string[];
+	readonly allowQos?: readonly string[];
+	readonly denyQos?: readonly string[];
+	/** Under Slurm's scheduler: whether its jobs go to the least loaded hosts. */
+	readonly leastLoaded?: boolean;
+	/** What a unit of `slots`, `mem` (1 MB), `hosts` or any other resource is billed at. Default: 1 for each slot. */
+	readonly billing?: Readonly<Record<string, number>>;
 }
 
 export const preemptModes = ['requeue', 'cancel', 'suspend'] as const;
@@ -42,8 +59,12 @@ export interface Limit {
 	readonly per: (typeof limitScopes)[number];
 	readonly slots?: number;
 	readonly jobs?: number;
-	/** Each job's hosts are counted, shared or not. */
+	/** Each job's hosts are counted, shared or not, unless `distinctHosts`. */
 	readonly hosts?: number;
+	readonly distinctHosts?: boolean;
+	readonly billing?: number;
+	/** By resource, `slots`, `hosts` or `billing`: the most that amount × minutes left to the limit may add up to. */
+	readonly runMinutes?: Readonly<Record<string, number>>;
 	readonly mem?: number;
 	readonly resources?: Readonly<Record<string, number>>;
 	/** The longest time limit that a job may have. */
@@ -53,6 +74,9 @@ export interface Limit {
 	readonly accounts?: readonly string[];
 	readonly queues?: readonly string[];
 	readonly qos?: readonly string[];
+	/** Of a job's limits in one group, only those of the lowest `rank` that cap a resource hold for that resource. */
+	readonly group?: string;
+	readonly rank?: number;
 }
 
 /** Keeps out any job whose limit would run into it, but for those of `users` or `accounts`. */
@@ -64,22 +88,63 @@ export interface Window {
 	readonly hosts?: string;
 	readonly users?: readonly string[];
 	readonly accounts?: readonly string[];
+	/**
+	 * Who may run in it, as in Slurm. With `named`, only jobs that name it, which run nowhere else and not before it.
+	 * With `flex` they may also run elsewhere. With `magnetic` its users' other jobs may run in it too.
+	 */
+	readonly entry?: (typeof windowEntries)[number];
+}
+
+export const windowEntries = ['named', 'flex', 'magnetic'] as const;
+
+export interface Member {
+	readonly shares: number;
+	/** Billing-seconds, at the beginning of the replay. */
+	readonly usage?: number;
+	/** `Fairshare=parent`. */
+	readonly sharesParent?: boolean;
+	/** Its `association` factor is this over the highest. */
+	readonly priority?: number;
 }
 
 export interface Account {
 	readonly name: string;
 	readonly parent?: string;
 	readonly shares: number;
-	/** `usage` is in slot-seconds, at the beginning of the replay. A job with no account goes to the first that lists its user. */
-	readonly users?: Readonly<Record<string, {readonly shares: number; readonly usage?: number}>>;
+	/** `Fairshare=parent`: those below it compete as if they were below its parent. */
+	readonly sharesParent?: boolean;
+	/** A job with no account goes to the first that lists its user. */
+	readonly users?: Readonly<Record<string, Member>>;
 }
 
 export interface Qos {
 	readonly name: string;
 	readonly priority: number;
+	/** What its jobs' usage is multiplied by. Default: 1. */
+	readonly usageFactor?: number;
+	/** The QOS whose running jobs make way for its own. With its own name, those of lower priority do. */
+	readonly preempts?: readonly string[];
+	/** What becomes of its jobs when they are preempted, and how long they run before they may be. */
+	readonly preemptMode?: PreemptMode;
+	readonly preemptExemptTime?: number;
+	/** Under Slurm's scheduler: whether its jobs reserve nothing. */
+	readonly noReserve?: boolean;
 }
 
-export const priorityFactors = ['age', 'fairshare', 'size', 'queue', 'qos'] as const;
+export const priorityFactors = ['age', 'fairshare', 'size', 'queue', 'qos', 'association'] as const;
+
+/** Slurm's `PriorityFlags` that have an effect here, and `FAVOR_SMALL` for its `PriorityFavorSmall`. */
+export const priorityFlags = [
+	'ACCRUE_ALWAYS',
+	'FAVOR_SMALL',
+	'MAX_TRES',
+	'MAX_TRES_GRES',
+	'NO_NORMAL_ASSOC',
+	'NO_NORMAL_PART',
+	'NO_NORMAL_QOS',
+	'NO_NORMAL_TRES',
+	'SMALL_RELATIVE_TO_TIME',
+] as const;
 
 export interface Multifactor {
 	readonly weights: Readonly<Partial<Record<(typeof priorityFactors)[number], number>>>;
@@ -88,6 +153,21 @@ export interface Multifactor {
 	readonly halfLife: number;
 	readonly maxAge: number;
 	readonly period: number;
+	/** With `slurm` a priority is a whole number, and its factors and usage are worked out as Slurm does. */
+	readonly rules?: 'slurm';
+	/** By `slots`, `mem`, `hosts` or any other resource: what it is worth to ask for all that the job's queue has. */
+	readonly resourceWeights?: Readonly<Record<string, number>>;
+	/** Divides the exponent of the classic factor. Default: 1. */
+	readonly dampening?: number;
+	readonly flags?: readonly (typeof priorityFlags)[number][];
+}
+
+/** The scheduler that a cluster is configured with. Only `slurm` reads the settings of Slurm. */
+export interface SiteScheduler extends SlurmSettings {
+	readonly policy: PlainPolicy | 'slurm';
+	/** For `slurm` it stands for `bf_max_job_test`. */
+	readonly reservations?: number;
+	readonly placement?: Site['placement'];
 }
 
 /**
@@ -99,11 +179,7 @@ export interface Site {
 	/** Overrides the policy's own number of reservations a round. */
 	readonly reservations?: number;
 	/** What the `site` policy stands for: the scheduler that the cluster is configured with. */
-	readonly scheduler?: {
-		readonly policy: PlainPolicy;
-		readonly reservations?: number;
-		readonly placement?: Site['placement'];
-	};
+	readonly scheduler?: SiteScheduler;
 	readonly interval?: number;
 	/** How a request without `span[]` is placed: `balanced` falls back on packing when no balanced plan fits. */
 	readonly placement: 'balanced' | 'pack';
@@ -126,3 +202,8 @@ export interface Site {
 }
 
 export const followsRecord = ({policy}: Pick<Site, 'policy'>) => policy === 'recorded';
+
+/** The settings of Slurm's scheduler, if that is what decides. */
+export function slurmSchedulerOf({policy, scheduler}: Pick<Site, 'policy' | 'scheduler'>): SiteScheduler | undefined {
+	return policy === 'site' && scheduler?.policy === 'slurm' ? scheduler : undefined;
+}

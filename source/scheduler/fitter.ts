@@ -200,6 +200,8 @@ export class Fitter {
 
 	private findSkipWhenIdle(jobClass: JobClass): Refusal | undefined {
 		const {resources, open, allOpen} = this.cluster;
+		const {closure} = jobClass.kind;
+		if (closure) return refuse('skipped', 'QUEUE_CLOSED', {closure});
 		const fitsOn = (hosts: Bitset) => !!this.placeMinimum(jobClass, this.viewEmpty(hosts));
 		const everFits = jobClass.demand.plain ? jobClass.tasks <= resources.totalSlots : fitsOn(resources.everyHost);
 		const excess = jobClass.kind.isLimited ? this.excessOf(jobClass, false) : undefined;

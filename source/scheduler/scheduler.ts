@@ -1,6 +1,6 @@
 import {type JobTable, profileOf} from '../model/jobs.js';
 import {type Placement, withWholeHosts} from '../model/placement.js';
-import type {Site} from '../model/site.js';
+import type {Queue, Site} from '../model/site.js';
 import {Audience, type Listeners} from './audience.js';
 import type {Allocation, Run} from './cluster/allocation.js';
 import {Cluster, HostStatus} from './cluster/cluster.js';
@@ -19,6 +19,7 @@ import {JobQueue} from './queue/job-queue.js';
 import {Kinds} from './queue/kinds.js';
 import {Walk} from './queue/walk.js';
 import {Round} from './round.js';
+import {billingOf} from './rules/billing.js';
 import {Limits} from './rules/limits.js';
 import {Order, type SavedOrder} from './rules/order/order.js';
 import {Preemption} from './rules/preemption.js';
@@ -32,6 +33,8 @@ export interface SavedScheduler {
 	readonly hostsMatter: boolean;
 	/** The speed-ups that are switched off. */
 	readonly without?: readonly string[];
+	/** Whether every round holds all of a policy's passes, whatever their clocks say. */
+	readonly holdsEveryPass?: boolean;
 	readonly allocations: readonly Allocation[];
 	readonly hostStatus: Uint8Array;
 	readonly order?: SavedOrder;
@@ -68,6 +71,7 @@ export class Scheduler {
 	suspended: readonly Run[] = [];
 	promises: Promises;
 	readonly passes: readonly Pass[];
+	private readonly billedQueues: ReadonlyMap<string, Queue>;
 	private readonly clocks: readonly ((now: number) => number)[];
 	private readonly guarantee: GuaranteedPass | undefined;
 
@@ -91,6 +95,7 @@ export class Scheduler {
 		const order = new Order(site, jobs, resources.totalSlots, speedUps, origin.order);
 		this.speedUps = speedUps;
 		this.cluster = cluster;
+		this.billedQueues = new Map(site.queues.filter(({billing}) => billing).map(queue => [queue.name, queue]));
 		this.demands = reused?.demands ?? new Demands(resources);
 		this.limits = new Limits(cluster, jobs);
 		this.queue = new JobQueue(jobs, order, new Kinds(site, this.demands, this.limits, speedUps), speedUps);
@@ -169,9 +174,9 @@ export class Scheduler {
 		if (this.guarantee) this.promises = {byJob: this.guarantee.kept, mayMove: this.moves.evictions.length > 0};
 	}
 
-	/** Something has happened that may have made room. */
-	loosenPromises(): void {
-		if (this.guarantee && !this.promises.mayMove) this.promises = {...this.promises, mayMove: true};
+	/** Called for each event. Any but a submission may have made room. */
+	noteEvent(isSubmission: boolean): void {
+		if (!isSubmission && this.guarantee && !this.promises.mayMove) this.promises = {...this.promises, mayMove: true};
 	}
 
 	setHostStatus(hosts: readonly number[], to: HostStatus): void {
@@ -183,13 +188,13 @@ export class Scheduler {
 
 	/** A job has started, resumed or been suspended. */
 	noteRun(run: Run, now: number): void {
-		this.queue.order.use(run.job, run.tasks, now);
+		this.queue.order.use(run.job, this.billingOf(run), now);
 		this.noteSuspension(run);
 	}
 
 	/** That run is over. */
 	noteEnd(run: Run, now: number): void {
-		this.queue.order.use(run.job, -run.tasks, now);
+		this.queue.order.use(run.job, -this.billingOf(run), now);
 		if (run.suspension !== undefined) this.suspended = this.suspended.filter(other => other !== run);
 	}
 
@@ -210,6 +215,13 @@ export class Scheduler {
 			(soonest, {kind, limit}) => Math.min(soonest, kind.windows?.nextContact(now, limit) ?? Infinity),
 			Infinity,
 		);
+	}
+
+	/** A suspended job costs nothing. */
+	private billingOf(run: Run): number {
+		if (this.billedQueues.size === 0 || run.suspension) return run.tasks;
+		const queue = this.billedQueues.get(run.queue ?? profileOf(this.jobs, run.job).queue);
+		return billingOf(this.cluster.resources, queue, run);
 	}
 
 	private noteSuspension(run: Run): void {

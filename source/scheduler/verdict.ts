@@ -1,6 +1,7 @@
 import type {Excess} from '../model/caps.js';
 import type {Shortfall} from '../model/diagnosis.js';
 import type {Placement} from '../model/placement.js';
+import type {Closure} from '../model/queue-access.js';
 import type {MainReason} from '../model/reason.js';
 import type {Run} from './cluster/allocation.js';
 import type {Reservation} from './plan/plan.js';
@@ -29,6 +30,8 @@ export interface Refusal {
 	readonly by?: readonly number[];
 	/** For a job that a limit stops. */
 	readonly excess?: Excess;
+	/** For a job whose queue does not start it. */
+	readonly closure?: Closure;
 	/** What it has too little of. This and `reservation` take a search, so only a watcher that asks is given them. */
 	readonly shortfall?: Shortfall;
 	/** For `delays`. Under `guarantee` it is the job's own, if that stands and so the job is not tried. */
@@ -42,6 +45,7 @@ export function refuse(kind: Refusal['kind'], reason: MainReason, causes?: Omit<
 		reason,
 		by: causes?.by,
 		excess: causes?.excess,
+		closure: causes?.closure,
 		shortfall: causes?.shortfall,
 		reservation: causes?.reservation,
 	};

@@ -7,8 +7,10 @@ import {held} from './held.js';
 import {hostUnavailable} from './host-unavailable.js';
 import {limit} from './limit.js';
 import {neverFits} from './never-fits.js';
+import {nextPass} from './next-pass.js';
 import {noResource} from './no-resource.js';
 import {priority} from './priority.js';
+import {queueClosed} from './queue-closed.js';
 import {reserved} from './reserved.js';
 import type {Reason} from './shared/definition.js';
 import {unexplained} from './unexplained.js';
@@ -22,8 +24,10 @@ export const reasonsByName: Readonly<Record<MainReason, Reason>> = {
 	HOST_UNAVAILABLE: hostUnavailable,
 	LIMIT: limit,
 	NEVER_FITS: neverFits,
+	NEXT_PASS: nextPass,
 	NO_RESOURCE: noResource,
 	PRIORITY: priority,
+	QUEUE_CLOSED: queueClosed,
 	RESERVED: reserved,
 	UNEXPLAINED: unexplained,
 };

@@ -4,7 +4,7 @@ import {quoted} from '../../base/text.js';
 import {formatCount, pastLimit, typedDuration} from '../../base/units.js';
 import {areInRange, expandIndices, type IndexRun, parseIndexRuns} from '../../model/index-runs.js';
 import {type JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
-import {endings, type JobProfile} from '../../model/jobs.js';
+import {endings} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
 import {parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
@@ -152,7 +152,7 @@ export function addJob(builder: JobBuilder, entry: JobEntry & {id: string}, site
 		minHosts,
 		maxHosts,
 		loggedReason: recorded?.reason,
-	} satisfies Record<keyof JobProfile, unknown>);
+	});
 	const {id, submit, runtime, limit = Infinity} = entry;
 	const row = builder.add(builder.id(id), profile, submit, runtime, limit, min, max);
 	const {columns} = builder;

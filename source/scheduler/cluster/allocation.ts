@@ -27,6 +27,7 @@ export class Run implements Allocation {
 	/** The whole placement, with the needs that `early` holds. */
 	readonly placement: Placement = this;
 	readonly early = none;
+	readonly queue: string | undefined;
 	/** Seconds that it spent suspended before it last resumed. */
 	readonly paused: number = 0;
 	/** While it is suspended: the run that it will go on with. It then holds no slots, and never ends by itself. */
@@ -41,6 +42,7 @@ export class Run implements Allocation {
 		this.tasks = placement.tasks;
 		this.ranges = placement.ranges;
 		this.needs = placement.needs;
+		this.queue = placement.queue;
 		if (placement.asked !== undefined) this.placement = placement.asked;
 		if (this.needs === slotsOnly || !endsEarly(this.needs, limit)) return;
 		this.placement = placement.asked ?? placement;

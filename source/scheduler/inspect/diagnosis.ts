@@ -40,6 +40,7 @@ export function diagnose(scheduler: Scheduler, job: number, refusal: Refusal): O
 		unknownNames: demand.unknownNames.map(name => ({name, nearest: nearest(name, demands.knownNames)})),
 		reservation: refusal.reservation,
 		ahead: main === 'PRIORITY' ? (refusal.by ?? []) : [],
+		nextPass: scheduler.now,
 		isRecorded: followsRecord(site),
 		recordedStart: scheduler.jobs.recordedStart[job],
 		outlook: hasOutlook && refusal.kind !== 'skipped' ? outlookOf(scheduler, job, jobClass, refusal) : undefined,

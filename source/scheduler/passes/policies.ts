@@ -10,7 +10,7 @@ import {ReservingPass} from './reserving.js';
 import {ResumePass} from './resume.js';
 import {StrictPass} from './strict.js';
 
-const depths: Partial<Record<PolicyName, number>> = {easy: 1, conservative: Infinity};
+const depths: Partial<Record<PolicyName | 'slurm', number>> = {easy: 1, conservative: Infinity, slurm: 500};
 
 const chosenBy = (site: Site) => (site.policy === 'site' && site.scheduler) || site;
 

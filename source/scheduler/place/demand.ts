@@ -117,6 +117,11 @@ export class Demands {
 		return demand;
 	}
 
+	/** One that any of these meets. */
+	anyOf(demands: readonly Demand[]): Demand {
+		return {...demands[0], index: this.count++, options: demands.flatMap(({options}) => options), plain: false};
+	}
+
 	hostsIn(hostList: string): Bitset {
 		const {hosts, everyHost} = this.resources;
 		if (!hostList) return everyHost;

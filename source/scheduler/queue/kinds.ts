@@ -1,6 +1,9 @@
+import {getOrInsert} from '../../base/maps.js';
+import {Accounts} from '../../model/accounts.js';
 import {type Cap, isPerHost} from '../../model/caps.js';
-import type {JobProfile} from '../../model/jobs.js';
-import type {Queue, Site} from '../../model/site.js';
+import {type JobProfile, queuesOf} from '../../model/jobs.js';
+import {type Closure, closureOf} from '../../model/queue-access.js';
+import {followsRecord, type Queue, type Site, slurmSchedulerOf} from '../../model/site.js';
 import type {Demand, Demands} from '../place/demand.js';
 import type {Limits} from '../rules/limits.js';
 import {type BlockingWindows, Windows} from '../rules/windows.js';
@@ -23,6 +26,11 @@ export interface Kind {
 	readonly windows: BlockingWindows | undefined;
 	/** Its queue, if that preempts others. */
 	readonly preemptor: Queue | undefined;
+	/** Its queue, where Slurm's scheduler decides. Elsewhere queues are not told apart. */
+	readonly queue: Queue | undefined;
+	readonly closure: Closure | undefined;
+	/** If it may start in several queues: its kind in each, the highest first. Its own demand is then for any of them. */
+	readonly inEachQueue: readonly Kind[] | undefined;
 }
 
 function countsAgainst({options}: Demand, {resource}: Cap): boolean {
@@ -39,11 +47,14 @@ export class Kinds {
 	private readonly kindsOf: Map<string | number, Kind>[] = [];
 	private readonly site: Site;
 	private readonly speedUps: SpeedUps;
+	private readonly accounts: Accounts;
+	private readonly joint = new Map<string, Kind>();
 	private count = 0;
 
 	constructor(site: Site, demands: Demands, limits: Limits, speedUps: SpeedUps) {
 		this.site = site;
 		this.speedUps = speedUps;
+		this.accounts = new Accounts(site.accounts);
 		this.demands = demands;
 		this.limits = limits;
 		this.windows = new Windows(site, hostList => demands.hostsIn(hostList));
@@ -52,16 +63,48 @@ export class Kinds {
 
 	/** `orderKey` is equal for profiles that priority order does not tell apart. */
 	of(profile: JobProfile, orderKey: string | number): Kind {
+		if (!profile.queues || !(slurmSchedulerOf(this.site) || followsRecord(this.site)))
+			return this.inQueue(profile, orderKey);
+		const kinds = queuesOf(profile).map(queue => this.inQueue({...profile, queue}, orderKey));
+		const open = kinds.filter(({closure}) => !closure);
+		if (open.length === 0) return this.inQueue(profile, orderKey);
+		return getOrInsert(this.joint, open.map(({index}) => index).join(), () => this.inAnyOf(open));
+	}
+
+	/** Only the caps that it has in every queue hold for such a job as a whole. */
+	private inAnyOf(kinds: Kind[]): Kind {
+		const [first] = kinds.sort((a, b) => (b.queue?.priority ?? 0) - (a.queue?.priority ?? 0));
+		const demand = this.demands.anyOf(kinds.map(kind => kind.demand));
+		const common = (key: 'caps' | 'shapingCaps') =>
+			first[key].filter(cap => kinds.every(kind => kind[key].includes(cap)));
+		const kind = {...first, demand, caps: common('caps'), shapingCaps: common('shapingCaps')};
+		const speedUps = supporting(first.speedUps, featuresOfJob(this.site, demand, kind));
+		return {...kind, index: this.count++, speedUps, inEachQueue: kinds};
+	}
+
+	private inQueue(profile: JobProfile, orderKey: string | number): Kind {
 		const queue = this.queues.get(profile.queue);
-		const demand = this.demands.of(profile, queue?.hosts);
+		const demand = this.demands.of(queue?.exclusive ? {...profile, exclusive: true} : profile, queue?.hosts);
+		const closure = queue && closureOf(queue, profile, this.accounts.lineOf(profile));
+		const isSlurm = !!slurmSchedulerOf(this.site);
+		// Slurm's passes count their turns by user, account and queue.
+		const owners = isSlurm && [profile.queue, profile.user, profile.account, profile.qos, profile.reservation];
 		const all = this.limits.on(profile).filter(cap => countsAgainst(demand, cap));
 		const windows = this.windows.blocking(profile);
 		const preemptor = queue?.preempts?.length ? queue : undefined;
 		const {throttle} = profile;
 		// A log may have a hundred thousand profiles, and most need no key to be spelled.
 		const key =
-			all.length > 0 || throttle > 0 || windows || preemptor
-				? JSON.stringify([all.map(cap => cap.index), throttle, windows?.key, preemptor?.name, orderKey])
+			all.length > 0 || throttle > 0 || windows || preemptor || closure || owners
+				? JSON.stringify([
+						all.map(cap => cap.index),
+						throttle,
+						windows?.key,
+						preemptor?.name,
+						closure,
+						owners,
+						orderKey,
+					])
 				: orderKey;
 		this.kindsOf[demand.index] ??= new Map();
 		let kind = this.kindsOf[demand.index].get(key);
@@ -86,6 +129,9 @@ export class Kinds {
 				speedUps: supporting(this.speedUps, features),
 				windows,
 				preemptor,
+				queue: isSlurm ? (queue ?? {name: profile.queue, priority: 0}) : undefined,
+				closure,
+				inEachQueue: undefined,
 			};
 			this.kindsOf[demand.index].set(key, kind);
 		}

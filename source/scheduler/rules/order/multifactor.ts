@@ -24,7 +24,14 @@ interface Sources {
 	asOf(): number;
 }
 
-const fieldOf = {age: 'eligible', fairshare: 'fairshare', size: 'tasks', queue: 'queue', qos: 'qos'} as const;
+const fieldOf = {
+	age: 'eligible',
+	fairshare: 'fairshare',
+	size: 'tasks',
+	queue: 'queue',
+	qos: 'qos',
+	association: 'account',
+} as const;
 
 /** A job's factor as a share of the largest value that any queue, or any QOS, has. */
 function shareOfLargest(jobs: JobTable, field: 'queue' | 'qos', values: Map<string, number>): Term['factor'] {
@@ -49,6 +56,7 @@ export class MultifactorScorer implements Scorer {
 				const age = asOf() - eligibleTimes.of(job);
 				return age <= 0 ? 0 : Math.min(1, age / maxAge);
 			},
+			association: () => 0,
 			fairshare: job => shares.factorOf(job),
 			size: job => Math.min(1, tasksOf(job) / Math.max(1, totalSlots)),
 			queue: shareOfLargest(jobs, 'queue', new Map(queues.map(each => [each.name, each.factor ?? each.priority]))),
