@@ -238,7 +238,7 @@ describe('rules', () => {
 			queues: [{name: '1', priority: 1}, {name: '2'}],
 			qos: [{name: '1'}, {name: '2'}],
 		};
-		const {order, jobs} = await orderOf({...site, ...settings}, fc.sample(row, {seed: 5, numRuns: 150}));
+		const {order, jobs} = await orderOf({...site, ...settings}, await fc.sample(row, {seed: 5, numRuns: 150}));
 		order.advance(20, true);
 		const lastOfClass = new Map();
 		for (let job = 0; job < jobs.count; job++) {
