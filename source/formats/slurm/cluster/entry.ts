@@ -8,7 +8,17 @@ import {MAX_TASKS} from '../../../model/job-builder.js';
 import {parseSlurmDuration} from '../values.js';
 
 export type Kind =
-	'settings' | 'node' | 'nodeset' | 'outage' | 'partition' | 'reservation' | 'association' | 'qos' | 'event';
+	| 'settings'
+	| 'node'
+	| 'nodeset'
+	| 'outage'
+	| 'partition'
+	| 'reservation'
+	| 'association'
+	| 'qos'
+	| 'event'
+	| 'switch'
+	| 'nearby switch';
 
 export interface Field {
 	/** As the file spells it. */

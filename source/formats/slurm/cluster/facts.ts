@@ -26,6 +26,11 @@ export class Facts {
 		this.keepOneCluster();
 	}
 
+	/** Without slurm.conf or `scontrol show config` there is no telling what is switched on. */
+	get hasSettings(): boolean {
+		return this.entries.some(({kind}) => kind === 'settings');
+	}
+
 	/** The less believed come first. */
 	all(kind: Kind): Entry[] {
 		return this.entries.filter(entry => entry.kind === kind);

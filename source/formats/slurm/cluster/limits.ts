@@ -102,7 +102,7 @@ export function limitsOf(facts: Facts): Limit[] {
 	const accounting = [...qosLimits(facts), ...associationLimits(facts)];
 	const {settings} = facts;
 	// With sacctmgr's tables alone there is no telling, and they were given to be used.
-	const isEnforced = facts.all('settings').length === 0 || settings.says('AccountingStorageEnforce', /limits|safe|all/);
+	const isEnforced = !facts.hasSettings || settings.says('AccountingStorageEnforce', /limits|safe|all/);
 	if (!isEnforced && accounting.length > 0)
 		facts.notes.push('Left out the limits of accounts and QOS, since AccountingStorageEnforce does not enforce them.');
 	return withDistinctNames([...partitionLimits(facts), ...(isEnforced ? accounting : [])]);

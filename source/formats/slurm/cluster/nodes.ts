@@ -27,11 +27,13 @@ function shapeOf(node: Entry): Omit<HostGroup, 'name'> {
 	const mem = node.size('RealMemory') ?? tracked.mem;
 	const resources = {...tracked.resources, ...countable(parseGres(node.text('Gres') ?? ''))};
 	const features = node.list('Features').map(feature => [resourceName(feature), true]);
+	const weight = node.weight('Weight') ?? 1;
 	return {
 		slots: slotsOf(node),
 		...(mem !== undefined && {mem: Math.max(0, mem - (node.size('MemSpecLimit') ?? 0))}),
 		...(Object.keys(resources).length > 0 && {resources}),
 		...(features.length > 0 && {attributes: Object.fromEntries(features)}),
+		...(weight !== 1 && {weight}),
 	};
 }
 
@@ -69,21 +71,23 @@ export class Nodes {
 		return list ? [...new Set(expandHostList(list).flatMap(name => this.sets.get(name) ?? name))] : [];
 	}
 
-	/** Slurm tries the lightest nodes first. Neighbours that are alike make one group. */
+	/** Slurm tries the lightest nodes first, and then goes by name, with numbers compared by value. Neighbours that are alike make one group. */
 	groups(): HostGroup[] {
-		const shapes = new Map<Entry, {shape: Omit<HostGroup, 'name'>; key: string; weight: number}>();
+		const shapes = new Map<Entry, {shape: Omit<HostGroup, 'name'>; key: string}>();
 		let slots = 0;
 		const hosts = [...this.byName].map(([name, node]) => {
 			const known = getOrInsert(shapes, node, () => {
 				const shape = shapeOf(node);
-				return {shape, key: JSON.stringify(shape), weight: node.weight('Weight') ?? 1};
+				return {shape, key: JSON.stringify(shape)};
 			});
 			slots += known.shape.slots;
 			if (slots > MAX_TASKS)
 				throw new InputError(`more than ${formatCount(MAX_TASKS)} slots, which is the limit`, node.place);
-			return {name, ...known};
+			return {name, order: name.replace(/\d+/g, digits => digits.padStart(20, '0')), ...known};
 		});
-		hosts.sort((a, b) => a.weight - b.weight);
+		hosts.sort(
+			(a, b) => (a.shape.weight ?? 1) - (b.shape.weight ?? 1) || (a.order < b.order ? -1 : Number(a.order > b.order)),
+		);
 		const groups: HostGroup[] = [];
 		for (let from = 0, to = 1; from < hosts.length; to++) {
 			if (hosts[to]?.key === hosts[from].key) continue;

@@ -7,6 +7,7 @@ export const entryKinds = new Map<string, Kind>([
 	['downnodes', 'outage'],
 	['partitionname', 'partition'],
 	['reservationname', 'reservation'],
+	['switchname', 'switch'],
 ]);
 
 const synonyms = new Map([

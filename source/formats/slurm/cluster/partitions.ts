@@ -4,12 +4,16 @@ import type {PreemptMode, Queue} from '../../../model/site.js';
 import type {Entry} from './entry.js';
 import type {Facts} from './facts.js';
 import type {Nodes} from './nodes.js';
+import {weightsOf} from './resources.js';
+import {isLinear} from './scheduling.js';
 
 const modes: readonly (readonly [word: RegExp, mode: PreemptMode])[] = [
 	[/requeue/, 'requeue'],
 	[/cancel/, 'cancel'],
 	[/suspend/, 'suspend'],
 ];
+
+export const preemptModeIn = (entry: Entry) => modes.find(([word]) => entry.says('PreemptMode', word))?.[1];
 
 /** `Priority` is the old spelling, which set both. */
 const rankOf = (partition: Entry, key: string) => partition.count(key) ?? partition.count('Priority') ?? 1;
@@ -22,9 +26,9 @@ export function queuesOf(facts: Facts, nodes: Nodes): Queue[] {
 	const partitions = facts.named('partition').sort((a, b) => isDefault(b) - isDefault(a));
 	function modeOf(partition: Entry): PreemptMode | undefined {
 		if (!settings.says('PreemptType', /partition_prio/)) return undefined;
-		const source = partition.text('PreemptMode') ? partition : settings;
-		return modes.find(([word]) => source.says('PreemptMode', word))?.[1];
+		return preemptModeIn(partition.text('PreemptMode') ? partition : settings);
 	}
+	const givesWholeNodes = isLinear(facts);
 	const victims = partitions.filter(modeOf);
 	const nodesByPartition = new Map<string, string[]>();
 	for (const [host, node] of nodes.byName)
@@ -33,6 +37,12 @@ export function queuesOf(facts: Facts, nodes: Nodes): Queue[] {
 		const hosts = nodes.listed(partition);
 		const preempts = victims.filter(victim => tierOf(victim) < tierOf(partition)).map(({name}) => name);
 		const preemptMode = modeOf(partition);
+		const billing = weightsOf(partition, 'TRESBillingWeights');
+		const exclusive =
+			givesWholeNodes ||
+			['OverSubscribe', 'Shared'].some(key => partition.says(key, /exclusive/)) ||
+			partition.says('Exclusive', /node|topo/);
+		const exclusiveUser = partition.says('ExclusiveUser', /^yes$/) || partition.says('Exclusive', /user/);
 		return {
 			name: partition.name,
 			priority: tierOf(partition),
@@ -40,6 +50,10 @@ export function queuesOf(facts: Facts, nodes: Nodes): Queue[] {
 			...(hosts && hosts.length > 0 && {hosts: compressHostList(hosts)}),
 			...(preempts.length > 0 && {preempts}),
 			...(preemptMode && {preemptMode}),
+			...(exclusive && {exclusive}),
+			...(exclusiveUser && {exclusiveUser}),
+			...(partition.says('LLN', /^yes$/) && {leastLoaded: true}),
+			...(billing && {billing}),
 		};
 	});
 	if (queues.length > 0) return queues;

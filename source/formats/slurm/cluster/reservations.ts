@@ -18,6 +18,14 @@ function admitted(facts: Facts, reservation: Entry, key: string): string[] {
 	return names.filter(name => !name.startsWith('-'));
 }
 
+/** Undefined where no job may run, as in maintenance that has no users. sacctmgr does not say whose a reservation is. */
+function entryOf(reservation: Entry): Window['entry'] {
+	const hasUsers = ['Users', 'Accounts', 'Groups'].some(key => reservation.text(key));
+	if (reservation.says('Flags', /maint/) && !hasUsers) return undefined;
+	if (reservation.says('Flags', /magnetic|promiscuous/)) return 'magnetic';
+	return reservation.says('Flags', /flex/) ? 'flex' : 'named';
+}
+
 /** In Unix time. sacctmgr has a row for each stretch of a reservation, and by default no nodes: scontrol has those. */
 export function windowsOf(facts: Facts, nodes: Nodes, totalSlots: number): Window[] {
 	const byName = new Map(facts.named('reservation').map(entry => [entry.name, entry]));
@@ -44,11 +52,13 @@ export function windowsOf(facts: Facts, nodes: Nodes, totalSlots: number): Windo
 		const [users, accounts] = ['Users', 'Accounts'].map(key => admitted(facts, entry, key));
 		const nth = (counts.get(name) ?? 0) + 1;
 		counts.set(name, nth);
+		const access = entryOf(entry);
 		const window = {
 			name: nth > 1 ? `${name} (${nth})` : name,
 			from,
 			to,
 			...(hosts && {hosts: compressHostList(hosts)}),
+			...(access && {entry: access}),
 		};
 		return [{...window, ...(users.length > 0 && {users}), ...(accounts.length > 0 && {accounts})}];
 	});

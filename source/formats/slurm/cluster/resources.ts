@@ -25,3 +25,31 @@ export function tresOf(entry: Entry, name: string): Pick<Limit, 'slots' | 'hosts
 		...(Object.keys(resources).length > 0 && {resources}),
 	};
 }
+
+const modelNames = new Map([
+	['cpu', 'slots'],
+	['mem', 'mem'],
+	['node', 'hosts'],
+	['billing', 'billing'],
+]);
+
+/** The model's name for `cpu` or `gres/gpu:a100`. Undefined for what no job here holds, such as energy. */
+function trackedName(key: string): string | undefined {
+	const own = /^(?:gres|license)\/(.+)/i.exec(key)?.[1];
+	return own ? resourceName(own) : modelNames.get(key.toLowerCase());
+}
+
+/** A list such as `CPU=1.0,Mem=0.25G,GRES/gpu=2`: what one unit of each resource, or one MB, weighs. */
+export function weightsOf(entry: Entry, name: string): Record<string, number> | undefined {
+	return entry.read(name, 'a list such as CPU=1.0,Mem=0.25G', () => {
+		const weights = new Map<string, number>();
+		for (const item of entry.list(name)) {
+			const [, key, digits, unit] = /^([^=]+)=(-?(?:\d{1,15}\.?\d*|\.\d+))([KMGTP])?$/i.exec(item) ?? [];
+			if (!key) return undefined;
+			const resource = trackedName(key);
+			const power = unit ? 'KMGTP'.indexOf(unit.toUpperCase()) + (resource === 'mem' ? -1 : 1) : 0;
+			if (resource && resource !== 'billing') weights.set(resource, Number(digits) / 1024 ** power);
+		}
+		return Object.fromEntries(weights);
+	});
+}

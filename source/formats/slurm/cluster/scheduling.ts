@@ -1,50 +1,71 @@
-import type {Multifactor, Site} from '../../../model/site.js';
+import type {SiteScheduler} from '../../../model/site.js';
+import {type SlurmParameters, slurmNumbers, slurmSwitches} from '../../../model/slurm-settings.js';
 import {Entry} from './entry.js';
 import type {Facts} from './facts.js';
+import {hasDefaultsBefore, releaseOf} from './release.js';
+import {switchesOf} from './topology.js';
 
-const WEEK = 604_800;
-const DEFAULT_BACKFILL_DEPTH = 500;
+const KILL_WAIT = 30;
 
-/** `SchedulerParameters`, as fields of their own. A switch has the value `yes`. */
+const synonyms = new Map([
+	['max_job_bf', 'bf_max_job_test'],
+	['youngest_first', 'preempt_youngest_first'],
+]);
+
+/** Slurm takes its default where these are 0. */
+const positive = /^bf_(interval|window|resolution|max_job_test)$/;
+
+/** `SchedulerParameters` and `PreemptParameters`, as fields of their own. A switch has the value `yes`. */
 export function schedulerParameters(settings: Entry): Entry {
-	const place = settings.field('SchedulerParameters')?.place ?? {};
-	const parameters = new Entry('settings', place);
-	for (const item of settings.list('SchedulerParameters')) {
-		const [key, value = 'yes'] = item.replace(/^=/, '').split('=');
-		parameters.set({key, value, place});
-	}
+	const parameters = new Entry('settings', {});
+	for (const list of ['SchedulerParameters', 'PreemptParameters'])
+		for (const item of settings.list(list)) {
+			const [key, value = 'yes'] = item.replace(/^=/, '').split(/=+/);
+			parameters.set({key, value, place: settings.field(list)?.place ?? {}}, synonyms.get(key.toLowerCase()));
+		}
 	return parameters;
 }
 
-/** Backfill plans a start for every job that it tests, so its depth is the number of reservations. */
-export function schedulerOf({settings}: Facts): Site['scheduler'] {
+function parametersIn(given: Entry): Partial<SlurmParameters> {
+	const numbers = Object.keys(slurmNumbers).flatMap(key => {
+		const value = given.weight(key);
+		return value === undefined || (value === 0 && positive.test(key)) ? [] : [[key, value]];
+	});
+	return Object.fromEntries([...numbers, ...slurmSwitches.filter(key => given.field(key)).map(key => [key, true])]);
+}
+
+/** scontrol prints the unit after the number. */
+function amountOf(settings: Entry, key: string): number | undefined {
+	return settings.read(key, 'a whole number', text => {
+		const digits = /^(\d{1,9})(?: (?:sec|min))?$/.exec(text)?.[1];
+		return digits === undefined ? undefined : Number(digits);
+	});
+}
+
+export function schedulerOf(facts: Facts): SiteScheduler {
+	const {settings} = facts;
 	const type = settings.read('SchedulerType', 'sched/backfill or sched/builtin', text =>
 		/^(?:sched\/)?(backfill|builtin)$/.exec(text.toLowerCase())?.at(1),
 	);
-	// Slurm gives a job as few nodes as it can, as balanced plans do.
-	const placement = 'balanced';
-	if (type === 'builtin') return {policy: 'fcfs', placement};
-	const parameters = schedulerParameters(settings);
-	const depth = parameters.count('bf_max_job_test') ?? parameters.count('max_job_bf');
-	return {policy: 'conservative', reservations: depth || DEFAULT_BACKFILL_DEPTH, placement};
+	const given = schedulerParameters(settings);
+	const [version, parameters, switches] = [releaseOf(facts), parametersIn(given), switchesOf(facts)];
+	return {
+		policy: 'slurm',
+		...(version && {version}),
+		backfill: type !== 'builtin' && given.field('bf_interval')?.value !== '-1',
+		...(settings.says('SelectType', /cons_res/) && {select: 'cons_res'}),
+		...(settings.says('SelectTypeParameters', /cr_lln/) && {leastLoaded: true}),
+		overTime: (amountOf(settings, 'KillWait') ?? KILL_WAIT) + 60 * (amountOf(settings, 'OverTimeLimit') ?? 0),
+		...(Object.keys(parameters).length > 0 && {parameters}),
+		...(switches.length > 0 && {switches}),
+	};
 }
 
-const weightKeys = {age: 'Age', fairshare: 'FairShare', size: 'JobSize', queue: 'Partition', qos: 'QOS'};
-
-export function priorityOf({settings}: Facts): Multifactor | undefined {
-	if (settings.says('PriorityType', /basic/)) return undefined;
-	const weights = Object.entries(weightKeys)
-		.map(([factor, key]) => [factor, settings.weight(`PriorityWeight${key}`) ?? 0] as const)
-		// The size factor here favours large jobs, which is further from favouring small ones than no factor is.
-		.filter(([factor, weight]) => weight > 0 && !(factor === 'size' && settings.says('PriorityFavorSmall', /^yes$/)));
-	if (weights.length === 0) return undefined;
-	return {
-		weights: Object.fromEntries(weights),
-		fairshare: settings.says('PriorityFlags', /no_fair_tree|depth_oblivious/) ? 'classic' : 'fair-tree',
-		halfLife: settings.duration('PriorityDecayHalfLife') ?? WEEK,
-		maxAge: settings.duration('PriorityMaxAge') || WEEK,
-		period: settings.duration('PriorityCalcPeriod') || 300,
-	};
+/** Whether every job is given whole nodes. */
+export function isLinear(facts: Facts): boolean {
+	const {settings} = facts;
+	if (settings.text('SelectType')) return settings.says('SelectType', /linear/);
+	return hasDefaultsBefore(facts, 23.11) && !settings.says('SelectTypeParameters', /cr_(cpu|core|socket)/);
 }
 
 /** Whether jobs take memory from their nodes, as they do unless the settings name only CPUs, cores or sockets. */

@@ -1,17 +1,19 @@
 import {slotsOf} from '../../../model/pool.js';
 import type {Site} from '../../../model/site.js';
 import {parseLicences} from '../values.js';
-import {accountsOf, qosOf} from './accounts.js';
+import {accountsOf} from './accounts.js';
 import type {ClusterText} from './entry.js';
 import {Facts} from './facts.js';
 import {limitsOf} from './limits.js';
 import {Nodes} from './nodes.js';
 import {type Outage, outagesOf} from './outages.js';
 import {type DefaultMemory, defaultMemoryOf, defaultTimesOf, queuesOf} from './partitions.js';
+import {priorityOf} from './priority.js';
+import {qosOf} from './qos.js';
 import {windowsOf} from './reservations.js';
 import {countable} from './resources.js';
 import {revisedFacts} from './revision.js';
-import {countsMemory, priorityOf, schedulerOf} from './scheduling.js';
+import {countsMemory, schedulerOf} from './scheduling.js';
 import {unmodelledNote} from './unmodelled.js';
 
 /** What Slurm's own files say of a cluster. `withSlurmCluster` puts a workload on it. */

@@ -55,7 +55,7 @@ class ConfReader {
 
 	private add(fields: readonly Field[], place: Place): void {
 		const key = fields[0].key.toLowerCase();
-		if (key === 'frontendname' || key === 'switchname') return;
+		if (key === 'frontendname') return;
 		const kind = entryKinds.get(key) ?? 'settings';
 		const own = new Entry(kind, place);
 		for (const field of fields) addField(own, field);
@@ -78,14 +78,26 @@ class ConfReader {
 	}
 }
 
+/** Slurm reads topology.conf from the folder of slurm.conf. */
+function switchesBeside(file: string, entries: readonly Entry[]): Entry[] {
+	const path = join(dirname(file), 'topology.conf');
+	if (!entries.some(entry => entry.says('TopologyPlugin', /tree/)) || !existsSync(path)) return [];
+	const reader = new ConfReader();
+	reader.read(readScript(path, 'a cluster file'), path);
+	return reader.entries
+		.filter(({kind}) => kind === 'switch')
+		.map(entry => entry.with(new Entry('nearby switch', entry.place)));
+}
+
+/** Also topology.conf, and what `scontrol show topology` prints. */
 export const slurmConf: ClusterReader = {
 	recognises: head =>
-		/^[ \t]*(?:(?:ClusterName|SlurmctldHost|ControlMachine|NodeName|NodeSet|DownNodes|PartitionName|Licenses|(?:Scheduler|Select|Priority|Preempt|AccountingStorage)\w+)[ \t]*=|Include[ \t]+[^\s:]+[ \t]*$)/im.test(
+		/^[ \t]*(?:(?:ClusterName|SlurmctldHost|ControlMachine|NodeName|NodeSet|DownNodes|PartitionName|SwitchName|Licenses|(?:Scheduler|Select|Priority|Preempt|AccountingStorage)\w+)[ \t]*=|Include[ \t]+[^\s:]+[ \t]*$)/im.test(
 			head,
 		),
 	read({file, text}) {
 		const reader = new ConfReader();
 		reader.read(linesOf(text), file);
-		return reader.entries;
+		return [...reader.entries, ...switchesBeside(file, reader.entries)];
 	},
 };
