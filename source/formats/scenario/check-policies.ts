@@ -45,6 +45,12 @@ function checkQueues({queues}: Site): void {
 	throw new EntryError(problem, ['queues', cycle[0], 'preempts']);
 }
 
+function checkQos({qos = []}: Site): void {
+	placesOf('QOS', 'qos', qos);
+	for (const [index, {preempts = []}] of qos.entries())
+		for (const victim of preempts) requireDeclared('QOS', victim, qos, ['qos', index, 'preempts']);
+}
+
 const MAX_ACCOUNT_DEPTH = 100;
 
 function checkDepths(parents: readonly (readonly number[])[]): void {
@@ -95,7 +101,7 @@ function checkWindows({maintenance = []}: Site): void {
 export function checkPolicies(site: Site): void {
 	checkQueues(site);
 	checkAccounts(site);
-	placesOf('QOS', 'qos', site.qos ?? []);
+	checkQos(site);
 	checkLimits(site);
 	checkWindows(site);
 }

@@ -8,7 +8,7 @@ import {defaultProfile, endings, type JobProfile, type JobTable, profileOf} from
 import type {Site} from '../../model/site.js';
 import {assignmentOf} from './assignment.js';
 import {checkDependencies} from './dependencies.js';
-import {addJob, checkNames, hostBounds, jobKeys, jobSchema, tasksFor} from './job.js';
+import {addJob, checkNames, hostBounds, jobKeys, jobSchema, queueAmong, tasksFor} from './job.js';
 import {readAssignment} from './settings.js';
 import {mapping, validate} from './values.js';
 
@@ -53,7 +53,22 @@ export function submission(
 
 const {id, submit, array, hold, name, ending, recorded, ...changeable} = jobKeys;
 /** An empty value takes these away. */
-const removable = ['request', 'depends', 'qos', 'throttle', 'exclusive'] as const;
+const removable = [
+	'request',
+	'depends',
+	'qos',
+	'throttle',
+	'exclusive',
+	'queues',
+	'nice',
+	'reservation',
+	'requiredHosts',
+	'exclusiveUser',
+	'noRequeue',
+	'together',
+	'askedTasks',
+	'askedHosts',
+] as const;
 const updateSchema = mapping({...changeable, runtime: changeable.runtime.optional()});
 
 /** The table with these fields of these jobs changed. */
@@ -68,6 +83,10 @@ export function withFields(
 	checkNames(given, site);
 	const ofProfile: Partial<JobProfile> = {
 		...given,
+		...(given.queue && {queues: ''}),
+		...(given.queues && {queues: given.queues, queue: queueAmong(given.queues, given.queue)}),
+		...(tasks && !given.askedTasks && {askedTasks: 0}),
+		...('hosts' in fields && !given.askedHosts && {askedHosts: 0}),
 		...Object.fromEntries(removable.filter(key => fields[key] === null).map(key => [key, defaultProfile[key]])),
 		...('hosts' in fields && hostBounds(hosts)),
 	};

@@ -1,17 +1,34 @@
 import * as z from 'zod';
 import {InputError} from '../../base/errors.js';
+import {expandHostList} from '../../base/hostlist.js';
+import {getOrInsert} from '../../base/maps.js';
+import {didYouMean} from '../../base/nearest.js';
 import {quoted} from '../../base/text.js';
 import {formatCount, pastLimit, typedDuration} from '../../base/units.js';
 import {areInRange, expandIndices, type IndexRun, parseIndexRuns} from '../../model/index-runs.js';
 import {type JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
-import {endings} from '../../model/jobs.js';
+import {endings, type JobProfile} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
 import {parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
 import {requireDeclared} from './check-policies.js';
 import {EntryError, within} from './entry-error.js';
 import {recordedSchema} from './log.js';
-import {choice, commaList, duration, flag, mapping, name, parseWhole, priority, scalar, text, whole} from './values.js';
+import {
+	choice,
+	commaList,
+	duration,
+	flag,
+	hostList,
+	mapping,
+	name,
+	names,
+	parseWhole,
+	priority,
+	scalar,
+	text,
+	whole,
+} from './values.js';
 
 export interface Counts {
 	readonly min: number;
@@ -64,6 +81,12 @@ export const jobKeys = {
 	user: text.optional().describe('Who submits it.'),
 	account: text.optional().describe('Who pays for it.'),
 	queue: name.optional().describe('Default: the first queue declared, or "normal".'),
+	queues: names
+		.transform(listed => [...new Set(listed)].join())
+		.optional()
+		.describe("Under Slurm's scheduler it starts in whichever of these it can. Elsewhere, in its queue: the first."),
+	nice: priority.optional().describe('Taken off its multifactor priority.'),
+	reservation: name.optional().describe('The window that it runs in.'),
 	priority: priority.optional().describe('Within a queue, a higher job goes first.'),
 	array: commaList(scalar('indices such as 1-20, 1-10:2%3 or "1,3,5-7"', parseArray))
 		.optional()
@@ -86,6 +109,12 @@ export const jobKeys = {
 		.optional()
 		.describe('How many hosts it runs on. Without tasks, it has one task on each.'),
 	exclusive: flag.optional().describe('It shares its hosts with no other job.'),
+	exclusiveUser: flag.optional().describe('It shares its hosts only with jobs of its own user.'),
+	requiredHosts: commaList(hostList).optional().describe("Slurm's scheduler gives it all of these hosts."),
+	noRequeue: flag.optional().describe('It is cancelled where another job would be requeued.'),
+	together: name.optional().describe("Slurm's scheduler starts the jobs with the same value here together."),
+	askedTasks: whole(0).optional().describe("For Slurm's size factor: the tasks that it asked for, if not its least."),
+	askedHosts: whole(0).optional().describe('The same for hosts.'),
 	request: scalar('a request such as "rusage[mem=4G]"', value => parseRequest(value) && value.trim())
 		.optional()
 		.describe('What it needs besides slots, in the request language.'),
@@ -104,9 +133,37 @@ export const jobSchema = mapping(jobKeys);
 export type JobEntry = z.output<typeof jobSchema>;
 
 /** The parts of a site that a job may name. */
-export type Declarations = Pick<Site, 'queues' | 'qos'>;
+export type Declarations = Pick<Site, 'queues' | 'qos' | 'maintenance' | 'hosts'>;
 
-export function checkNames({queue, qos}: Pick<JobEntry, 'queue' | 'qos'>, site: Declarations): void {
+type Naming = Pick<JobEntry, 'queue' | 'queues' | 'qos' | 'reservation' | 'requiredHosts'>;
+
+const hostNames = new WeakMap<object, Set<string>>();
+
+function checkRequiredHosts(required: string, {hosts}: Declarations): void {
+	const known = getOrInsert(hostNames, hosts, () => new Set(hosts.flatMap(group => expandHostList(group.name))));
+	const unknown = expandHostList(required).find(host => !known.has(host));
+	if (unknown !== undefined)
+		throw new EntryError(`unknown host ${quoted(unknown)}${didYouMean(unknown, known)}`, ['requiredHosts']);
+}
+
+function checkReservation(wanted: string, {maintenance = []}: Declarations): void {
+	if (maintenance.some(({name}) => name === wanted)) return;
+	const known = maintenance.flatMap(({name}) => name ?? []);
+	const hint = didYouMean(wanted, known) || '; declare it under maintenance';
+	throw new EntryError(`unknown reservation ${quoted(wanted)}${hint}`, ['reservation']);
+}
+
+/** The queue of a job that lists several. */
+export function queueAmong(queues: string, queue?: string): string {
+	const listed = queues.split(',');
+	if (queue === undefined || listed.includes(queue)) return queue ?? listed[0];
+	throw new EntryError(`queue ${quoted(queue)} is not one of its queues, ${quoted(queues)}`, ['queue']);
+}
+
+export function checkNames({queue, queues, qos, reservation, requiredHosts}: Naming, site: Declarations): void {
+	if (queues) for (const each of queues.split(',')) requireDeclared('queue', each, site.queues, ['queues']);
+	if (reservation) checkReservation(reservation, site);
+	if (requiredHosts) checkRequiredHosts(requiredHosts, site);
 	if (queue !== undefined) requireDeclared('queue', queue, site.queues, ['queue']);
 	if (qos !== undefined) requireDeclared('QOS', qos, site.qos, ['qos']);
 }
@@ -127,14 +184,17 @@ export function tasksFor(hosts: Counts, request = ''): Counts {
  * Without a site it is a job of a log, which may name any queue or none.
  */
 export function addJob(builder: JobBuilder, entry: JobEntry & {id: string}, site?: Declarations): void {
-	const {request, hosts, array, recorded} = entry;
+	const {request, hosts, array, recorded, queues} = entry;
 	const {min, max} = entry.tasks ?? (hosts ? tasksFor(hosts, request) : {min: 1, max: 1});
 	if (site) checkNames(entry, site);
-	const queue = entry.queue ?? (site && (site.queues[0]?.name ?? 'normal'));
+	const queue = queues
+		? queueAmong(queues, entry.queue)
+		: (entry.queue ?? (site && (site.queues[0]?.name ?? 'normal')));
 	const indices = array && within(['array'], () => indicesOf(array.runs, builder.count));
 	const throttle = array && (entry.throttle ?? array.throttle);
 	// Field by field: spreading the entry would double the time that a long scenario takes to read.
 	const {user, account, priority, launch, command, qos, depends, hold, exclusive} = entry;
+	const {nice, reservation, requiredHosts, exclusiveUser, noRequeue, together, askedTasks, askedHosts} = entry;
 	const {minHosts, maxHosts} = hostBounds(hosts);
 	const profile = builder.profile({
 		user,
@@ -152,7 +212,16 @@ export function addJob(builder: JobBuilder, entry: JobEntry & {id: string}, site
 		minHosts,
 		maxHosts,
 		loggedReason: recorded?.reason,
-	});
+		queues: queues === queue ? undefined : queues,
+		nice,
+		reservation,
+		requiredHosts,
+		exclusiveUser,
+		noRequeue,
+		together,
+		askedTasks,
+		askedHosts,
+	} satisfies Record<keyof JobProfile, unknown>);
 	const {id, submit, runtime, limit = Infinity} = entry;
 	const row = builder.add(builder.id(id), profile, submit, runtime, limit, min, max);
 	const {columns} = builder;

@@ -16,11 +16,12 @@ function allow(schema: Schema, ...others: Schema[]): void {
 
 /** The scenario as people write it, for editors. */
 export function scenarioJsonSchema(): Schema {
-	// The round trip parts the keys that share one definition.
-	const schema = JSON.parse(JSON.stringify(z.toJSONSchema(scenarioSchema, {io: 'input', target: 'draft-7'})));
-	const {jobs, events, queues, accounts, limits} = schema.properties;
 	// An empty tuple comes out as a list of no schemas, which draft 7 forbids.
-	queues.items.properties.preempts.anyOf[0] = {type: 'array', maxItems: 0};
+	const mended = (_: string, node?: Schema) =>
+		Array.isArray(node?.items) && node.items.length === 0 ? {type: 'array', maxItems: 0} : node;
+	// The round trip parts the keys that share one definition.
+	const schema = JSON.parse(JSON.stringify(z.toJSONSchema(scenarioSchema, {io: 'input', target: 'draft-7'}), mended));
+	const {jobs, events, accounts, limits} = schema.properties;
 	// The shorthands that are spelled out before the reader's own schema sees them.
 	const {users} = accounts.items.properties;
 	const {add} = events.items.properties;

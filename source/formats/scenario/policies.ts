@@ -1,6 +1,13 @@
 import * as z from 'zod';
 import {typedDuration} from '../../base/units.js';
-import {type Limit, limitScopes, priorityFactors} from '../../model/site.js';
+import {
+	type Limit,
+	limitScopes,
+	preemptModes,
+	priorityFactors,
+	priorityFlags,
+	windowEntries,
+} from '../../model/site.js';
 import {checkOrderExpression} from '../../request/order-rule.js';
 import {
 	amounts,
@@ -15,12 +22,14 @@ import {
 	mapping,
 	name,
 	names,
+	namesOrNone,
 	parseReal,
 	period,
 	priority,
 	real,
 	scalar,
 	size,
+	slurmPriority,
 	whole,
 } from './values.js';
 
@@ -36,6 +45,17 @@ const multifactor = mapping({
 	halfLife: duration.default(WEEK).describe('Past usage halves in this time; 0 keeps it for ever.'),
 	maxAge: period.default(WEEK).describe('The wait at which the age factor is full.'),
 	period: period.default(300).describe('How often priorities are worked out again.'),
+	rules: choice(['slurm']).optional().describe('With slurm, priorities are whole numbers, worked out as Slurm does.'),
+	resourceWeights: dictionary(real)
+		.optional()
+		.describe("What it is worth to ask for all that the job's queue has, such as {slots: 1000, gpu: 4000}."),
+	dampening: scalar('a number above 0', value => parseReal(value) || undefined)
+		.optional()
+		.describe('Divides the exponent of the classic factor. Default: 1.'),
+	flags: namesOrNone
+		.pipe(list(choice(priorityFlags)) as z.ZodType<(typeof priorityFlags)[number][], string[]>)
+		.optional()
+		.describe("Slurm's PriorityFlags, and FAVOR_SMALL for its PriorityFavorSmall."),
 });
 
 const orderRule = scalar('an expression such as "-limit"', rule => {
@@ -44,8 +64,11 @@ const orderRule = scalar('an expression such as "-limit"', rule => {
 });
 
 const shares = whole(0).default(1).describe('Its part of what its siblings share.');
+const sharesParent = flag.optional().describe('As Fairshare=parent: it has no shares of its own.');
 const member = mapping({
 	shares,
+	sharesParent,
+	priority: slurmPriority.optional().describe('Its association factor is this over the highest.'),
 	usage: scalar('slot-seconds, such as 3600 or 100h', value => parseReal(value) ?? typedDuration(value))
 		.optional()
 		.describe('Slot-seconds used before the replay begins.'),
@@ -64,12 +87,18 @@ const account = mapping({
 	name: name.describe('What jobs call it.'),
 	parent: name.optional().describe('The account above it. Default: the root.'),
 	shares,
+	sharesParent,
 	users: z.preprocess(spelledOut, dictionary(member)).optional().describe('Its users, such as {ada: {shares: 1}}.'),
 });
 
 const qos = mapping({
 	name: name.describe('What jobs call it.'),
 	priority: priority.default(0).describe('Its qos factor is this over the highest.'),
+	usageFactor: real.optional().describe("What its jobs' usage is multiplied by. Default: 1."),
+	preempts: namesOrNone.optional().describe('The QOS whose running jobs make way for its own.'),
+	preemptMode: choice(preemptModes).optional().describe('What becomes of its preempted jobs.'),
+	preemptExemptTime: duration.optional().describe('How long its jobs run before they may be preempted.'),
+	noReserve: flag.optional().describe("Under Slurm's scheduler, its jobs reserve nothing."),
 });
 
 export const limitKeys = {
@@ -78,6 +107,11 @@ export const limitKeys = {
 	slots: whole(0).optional().describe('The most slots in use.'),
 	jobs: whole(0).optional().describe('The most running jobs.'),
 	hosts: whole(0).optional().describe("The most hosts, counting each job's."),
+	distinctHosts: flag.optional().describe('A host that several jobs share counts once.'),
+	billing: real.optional().describe('The most billing in use.'),
+	runMinutes: dictionary(real)
+		.optional()
+		.describe('The most that amount times minutes left may add up to, such as {slots: 60000}.'),
 	mem: size.optional().describe('The most memory in use.'),
 	resources: amounts.optional().describe('Caps on other resources, such as {gpu: 2}; these may also be keys here.'),
 	time: period.optional().describe('The longest time limit that a job may have.'),
@@ -85,6 +119,8 @@ export const limitKeys = {
 	accounts: names.optional().describe('Only jobs of these accounts, or of those below them, count.'),
 	queues: names.optional().describe('Only jobs of these queues count.'),
 	qos: names.optional().describe('Only jobs with these QOS count.'),
+	group: name.optional().describe("Of a job's limits in one group, only the lowest rank holds for each resource."),
+	rank: priority.optional().describe('Its rank in its group.'),
 };
 
 /** Moves `gpu: 2` into `resources`. Whether there is such a resource is for the whole site to tell. */
@@ -121,6 +157,9 @@ const window = mapping({
 	hosts: commaList(hostList).optional().describe('Default: all.'),
 	users: names.optional().describe('These users may run in it, which makes it an advance reservation.'),
 	accounts: names.optional().describe('These accounts may run in it, which makes it an advance reservation.'),
+	entry: choice(windowEntries)
+		.optional()
+		.describe('With named, only jobs that name it run in it; flex and magnetic are as in Slurm.'),
 });
 
 export const policyKeys = {

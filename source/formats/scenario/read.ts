@@ -14,6 +14,7 @@ import {EntryError, within} from './entry-error.js';
 import {changesOf, eventSchema} from './events.js';
 import {addJob, type Declarations, type JobEntry, jobKeys, jobSchema} from './job.js';
 import {aboutLog, type LogEntry, logSchema} from './log.js';
+import {refuseIdleSettings} from './scheduler.js';
 import {checkSite, scenarioDefaults, siteKeys} from './site.js';
 import {entryValidator, list, mapping, text, validate} from './values.js';
 
@@ -46,6 +47,7 @@ function withScenario<T>(source: string, use: (parts: ReturnType<typeof partsOf>
 
 function partsOf(source: string) {
 	const {jobs = [], events = [], log, $schema, ...settings} = validate(outlineSchema, parseYaml(source) ?? {});
+	refuseIdleSettings(settings.scheduler);
 	return {jobs, events, log, settings};
 }
 
@@ -93,7 +95,11 @@ export async function readScenario({chunks, cluster}: Input): Promise<Reading> {
 		const site = {...scenarioDefaults, ...settings, hosts};
 		if (settings.hosts || !cluster) checkSite(site);
 		else checkPolicies(site);
-		const jobs = tableOf(entries, {queues: [], ...cluster, ...settings}, log);
+		const jobs = tableOf(
+			entries,
+			{queues: [], ...cluster, ...settings, hosts: cluster?.hosts ? [...hosts, ...cluster.hosts] : hosts},
+			log,
+		);
 		return {site, jobs, changes: changesOf(events, site, jobs), ...aboutLog(log)};
 	});
 }

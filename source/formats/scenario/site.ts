@@ -5,34 +5,31 @@ import {didYouMean} from '../../base/nearest.js';
 import {quoted} from '../../base/text.js';
 import {formatCount} from '../../base/units.js';
 import {MAX_TASKS} from '../../model/job-builder.js';
-import {
-	type AttributeValue,
-	type HostGroup,
-	plainPolicies,
-	policyNames,
-	preemptModes,
-	type Site,
-} from '../../model/site.js';
+import {type AttributeValue, type HostGroup, policyNames, preemptModes, type Site} from '../../model/site.js';
 import {NO_SCHEDULER} from './assignment.js';
 import {checkPolicies} from './check-policies.js';
 import {EntryError, type Path, within} from './entry-error.js';
 import {limitKeys, policyKeys} from './policies.js';
-import {resourcesOf} from './prune.js';
+import {resourcesOf, weighableOf} from './prune.js';
+import {schedulerSchema} from './scheduler.js';
 import {
 	amounts,
 	choice,
 	commaList,
 	dictionary,
+	flag,
 	hostList,
 	list,
 	mapping,
 	name,
 	names,
+	namesOrNone,
 	period,
 	priority,
 	real,
 	scalar,
 	size,
+	slurmPriority,
 	unknownKey,
 	whole,
 } from './values.js';
@@ -51,6 +48,7 @@ export const hostGroup = mapping({
 	attributes: dictionary(scalar('a word, a number, true or false', attributeValue))
 		.optional()
 		.describe('What select[] and same[] can ask about, such as {type: x86_64}.'),
+	weight: slurmPriority.optional().describe("Slurm's scheduler takes the lightest hosts first. Default: 1."),
 });
 
 const queue = mapping({
@@ -65,6 +63,17 @@ const queue = mapping({
 	preemptMode: choice(preemptModes)
 		.optional()
 		.describe("What becomes of its preempted jobs. Default: the preempting queue's mode, or requeue."),
+	exclusive: flag.optional().describe('Every job in it takes its hosts whole.'),
+	exclusiveUser: flag.optional().describe('Its jobs share hosts only with jobs of their own user.'),
+	down: flag.optional().describe('It starts no job.'),
+	allowAccounts: namesOrNone.optional().describe('It starts only jobs of these accounts, or of those below them.'),
+	denyAccounts: namesOrNone.optional().describe('It starts no job of these accounts, or of those below them.'),
+	allowQos: namesOrNone.optional().describe('It starts only jobs with these QOS.'),
+	denyQos: namesOrNone.optional().describe('It starts no job with these QOS.'),
+	leastLoaded: flag.optional().describe("Under Slurm's scheduler, its jobs go to the least loaded hosts."),
+	billing: dictionary(real)
+		.optional()
+		.describe('What a unit of slots, mem (1 MB), hosts or a resource is billed at. Default: {slots: 1}.'),
 	mode: choice(preemptModes).optional().describe('Short for preemptMode.'),
 }).transform(({mode, ...rest}) => (mode ? {...rest, preemptMode: mode} : rest));
 
@@ -72,13 +81,7 @@ const queue = mapping({
 export const siteKeys = {
 	policy: choice(policyNames).optional().describe('Default: first-fit.'),
 	reservations: whole(0).optional().describe("How many jobs may reserve in a round, in place of the policy's number."),
-	scheduler: mapping({
-		policy: choice(plainPolicies).describe('The policy that it amounts to.'),
-		reservations: whole(0).optional().describe('Its backfill depth.'),
-		placement: choice(['balanced', 'pack']).optional().describe("Its placement, in place of the site's."),
-	})
-		.optional()
-		.describe("The cluster's own scheduler, which the site policy stands for."),
+	scheduler: schedulerSchema.optional().describe("The cluster's own scheduler, which the site policy stands for."),
 	interval: period
 		.optional()
 		.describe('Rounds fall on multiples of this. Default: a round whenever something happens.'),
@@ -132,10 +135,15 @@ const MAX_LISTED_HOSTS = 10 * MAX_HOSTS;
 function checkHostLists(site: Site, known: ReadonlySet<string>): void {
 	const firstPaths = new Map<string, Path>();
 	let listed = 0;
-	for (const key of ['queues', 'maintenance'] as const) {
-		for (const [index, {hosts}] of (site[key] ?? []).entries()) {
+	const lists = [
+		[['queues'], site.queues],
+		[['maintenance'], site.maintenance],
+		[['scheduler', 'switches'], site.scheduler?.switches],
+	] as const;
+	for (const [keys, entries = []] of lists) {
+		for (const [index, {hosts}] of entries.entries()) {
 			if (hosts === undefined || firstPaths.has(hosts)) continue;
-			const path = [key, index, 'hosts'];
+			const path = [...keys, index, 'hosts'];
 			firstPaths.set(hosts, path);
 			listed += within(path, () => countHostList(hosts));
 			if (listed <= MAX_LISTED_HOSTS) continue;
@@ -144,6 +152,18 @@ function checkHostLists(site: Site, known: ReadonlySet<string>): void {
 		}
 	}
 	for (const [hosts, path] of firstPaths) within(path, () => requireHosts(hosts, known));
+}
+
+function checkWeighed(site: Site): void {
+	const weighable = [...weighableOf(site)];
+	const check = (path: Path, given: object = {}, known = weighable) => {
+		const unknown = Object.keys(given).find(resource => !known.includes(resource));
+		if (unknown !== undefined) throw new EntryError(unknownKey(unknown, known), [...path, unknown]);
+	};
+	check(['priority', 'resourceWeights'], site.priority?.resourceWeights);
+	for (const [index, {billing}] of site.queues.entries()) check(['queues', index, 'billing'], billing);
+	for (const [index, {runMinutes}] of (site.limits ?? []).entries())
+		if (runMinutes) check(['limits', index, 'runMinutes'], runMinutes, [...weighable, 'billing']);
 }
 
 /** What no single key can tell: that the parts of a site agree. */
@@ -158,6 +178,7 @@ export function checkSite(site: Site): void {
 		if (unknown === undefined) continue;
 		throw new EntryError(unknownKey(unknown, [...Object.keys(limitKeys), ...resources]), ['limits', index, unknown]);
 	}
+	checkWeighed(site);
 	checkPolicies(site);
 	const ofHosts = new Set(site.hosts.flatMap(group => Object.keys(group.resources ?? {})));
 	for (const resource of Object.keys(site.shared)) {

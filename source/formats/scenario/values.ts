@@ -59,6 +59,10 @@ export function choice<const Name extends string>(names: readonly Name[]) {
 export const text = scalar('text', value => value);
 export const name = scalar('a name', value => value.trim() || undefined);
 export const priority = whole(-MAX_TASKS);
+/** Slurm's priorities and weights have 32 bits and no sign. */
+export const slurmPriority = scalar('a whole number from 0 to 4,294,967,295', value =>
+	/^\d+$/.test(value) && Number(value) < 2 ** 32 ? Number(value) : undefined,
+);
 export const duration = scalar('a duration such as 90, 10m, 1h30m or 01:30:00', typedDuration);
 export const period = scalar('a duration of at least 1s', value => typedDuration(value) || undefined);
 export const real = scalar('a number of at least 0', parseReal);
@@ -90,6 +94,8 @@ export const names = commaList(
 		return listed.includes('') ? undefined : listed;
 	}),
 );
+
+export const namesOrNone = z.union([z.tuple([]), names], {error: 'must be a name, or a list of names'});
 
 export function isMapping(value: unknown): value is Record<string, unknown> {
 	return typeof value === 'object' && value !== null && !Array.isArray(value);

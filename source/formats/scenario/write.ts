@@ -9,7 +9,8 @@ import {MAX_TASKS} from '../../model/job-builder.js';
 import {baseName, formatJobRanges} from '../../model/job-ids.js';
 import {alikeEnd, endings, type JobProfile, type JobTable} from '../../model/jobs.js';
 import type {Workload} from '../../model/workload.js';
-import {isDeclared} from './prune.js';
+import {checkNames} from './job.js';
+import {withoutIdleSettings} from './scheduler.js';
 
 export const SCENARIO_MARK = '# Written by xce-sim, which may replace a file that begins with this line.';
 
@@ -102,14 +103,18 @@ function actionOf(change: Change, jobs: JobTable): object | undefined {
 	return change.origin === 'cluster' ? {add: change.settings.hosts?.at(-1)} : {set: change.text};
 }
 
-/** Whether its jobs keep the rules that only a log is excused from: each id once, each queue and QOS declared. */
+/** Whether its jobs keep the rules that only a log is excused from: each id once, each name declared. */
 function isTidy({jobs, site}: Workload): boolean {
 	const ids = new Set<number>();
 	for (let job = 0; job < jobs.count; job = alikeEnd(jobs, job, jobs.count))
 		if (ids.size === ids.add(jobs.id[job]).size) return false;
-	return jobs.profiles.every(
-		({queue, qos}) => queue && isDeclared(queue, site.queues) && (!qos || isDeclared(qos, site.qos)),
-	);
+	try {
+		for (const profile of jobs.profiles) checkNames({...profile, qos: profile.qos || undefined}, site);
+	} catch (error) {
+		if (error instanceof InputError) return false;
+		throw error;
+	}
+	return jobs.profiles.every(({queue}) => queue);
 }
 
 function logLines(workload: Workload): string[] {
@@ -131,7 +136,7 @@ function* linesOf(workload: Workload): Generator<string> {
 	yield SCENARIO_MARK;
 	if (workload.isClusterInferred)
 		yield '# The hosts are inferred from the log, and have at least this much. Correct them, then remove "inferred".';
-	yield* block(site);
+	yield* block({...site, scheduler: withoutIdleSettings(site.scheduler)});
 	yield* logLines(workload);
 	const events = changes.flatMap(({at, change}) => {
 		const action = actionOf(change, jobs);
