@@ -15,11 +15,12 @@ function shellCommand(name: string, paths: readonly string[], options: Record<st
 	return ['xce-sim', name, ...files, ...Object.entries(options).flatMap(optionWords)].map(shellWord).join(' ');
 }
 
-/** What opens the dashboard on an input, with more assignments, just after a round. */
-export function dashboardCommand(spec: InputSpec, assignments: readonly string[], round: number): string {
+/** What opens the dashboard on an input, with more assignments, just after a round or at a time. */
+export function dashboardCommand(spec: InputSpec, assignments: readonly string[], place: number | string): string {
 	const {path, format, columns, timeZone, clusters, slots, policy, load, from, to, exactLimits, settings = []} = spec;
 	const input = {format, columns, timezone: timeZone, cluster: clusters, slots, policy, load, from, to};
-	const options = {'exact-limits': exactLimits, ...input, set: [...settings, ...assignments], round};
+	const opening = typeof place === 'number' ? {round: place} : {at: place};
+	const options = {'exact-limits': exactLimits, ...input, set: [...settings, ...assignments], ...opening};
 	return shellCommand('dashboard', path === undefined ? [] : [path], options);
 }
 

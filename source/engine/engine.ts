@@ -285,7 +285,8 @@ export class Engine implements Position {
 			state.submit(from, state.nextJob, now);
 		} else this.applyChange(next);
 		const {interval} = this.own;
-		this.roundDue = interval > 0 ? Math.min(this.roundDue, Math.ceil(now / interval) * interval) : now;
+		if (this.review.guide !== undefined) this.roundDue = this.review.guide.nextRound;
+		else this.roundDue = interval > 0 ? Math.min(this.roundDue, Math.ceil(now / interval) * interval) : now;
 		if (event !== undefined) for (const observer of this.observers) observer.event?.(event);
 	}
 
@@ -303,7 +304,9 @@ export class Engine implements Position {
 		const {control: scheduler} = state;
 		const {trackers, watchers} = this;
 		scheduler.advance(now, true);
-		if (trackers.length + watchers.length === 0) scheduler.decide(now);
+		const {guide} = this.review;
+		if (guide !== undefined) this.review.follow(guide);
+		else if (trackers.length + watchers.length === 0) scheduler.decide(now);
 		else {
 			const listeners = listenersIn(state, trackers, watchers);
 			scheduler.decide(now, trackers.length + listeners.watchers.length > 0 ? listeners : undefined);
@@ -322,7 +325,8 @@ export class Engine implements Position {
 		if (!this.isRoundForced) state.eligibility.clock = now;
 		this.isRoundForced = false;
 		state.applyMoves(now);
-		this.roundDue = state.needsRound ? now : scheduler.nextDue(now);
+		if (guide !== undefined) this.roundDue = guide.nextRound;
+		else this.roundDue = state.needsRound ? now : scheduler.nextDue(now);
 		if (state.interval > 0) this.settledUntil = starts.length === 0 ? scheduler.steadyUntil(now) : 0;
 		for (let index = 0; index < observers.length; index++) observers[index].round?.(starts, evictions);
 	}

@@ -4,6 +4,8 @@ import {
 	type Listeners,
 	MOST_RESERVATIONS,
 	noPlan,
+	overfill,
+	placeAsLogged,
 	type RoundPlan,
 	type Run,
 	readPlan,
@@ -13,6 +15,7 @@ import {
 } from '../scheduler/index.js';
 import {Phase} from './eligibility.js';
 import type {Engine} from './engine.js';
+import type {Guide} from './guide.js';
 import {imposedAt} from './imposed-round.js';
 import type {MutableState} from './state.js';
 
@@ -34,6 +37,8 @@ export function listenersIn(
 export class Review {
 	/** Sees each round once it is decided, while the engine still stands before it, and may give another in its place. */
 	reviewer: Reviewer | undefined = undefined;
+	/** For a workload that `isGuided`. */
+	guide: Guide | undefined = undefined;
 	/** Whether the reviewer is looking at a round now. */
 	isUnderWay = false;
 	private wasRehearsed = false;
@@ -85,6 +90,29 @@ export class Review {
 			waiting.addAlike(job, job + 1);
 		}
 		control.impose(imposed, job => state.runOf(job));
+	}
+
+	/** Lets the policy decide, if the guide asks, and puts the log's starts in place of its moves. */
+	follow(guide: Guide): void {
+		const state = this.state();
+		const {control, jobs} = state;
+		const {moves, plan, queue, cluster, fitter, now} = control;
+		const watchers = guide.watchers();
+		if (watchers) control.decide(now, watchers.length > 0 ? listenersIn(state, [], watchers) : undefined);
+		else moves.clear();
+		const starts = guide.starts(moves.starts);
+		// Room that came from the policy's victims is not there.
+		const keepsRuns = moves.evictions.length === 0;
+		moves.retract();
+		plan.reset(now);
+		for (const {run} of starts) if (run && keepsRuns) moves.restart(run);
+		for (const {job, run} of starts) {
+			if (run && keepsRuns) continue;
+			const tasks = jobs.recordedTasks[job];
+			const sized = queue.classLike(job, {tasks: [tasks, tasks]});
+			const logged = placeAsLogged(cluster, jobs.texts[jobs.recordedHosts[job]], tasks, sized.demand.options[0]);
+			moves.start(job, logged ?? fitter.attempt(sized) ?? overfill(cluster, tasks), now);
+		}
 	}
 
 	private prepare(): Scheduler {

@@ -17,10 +17,12 @@ export interface SavedState {
 	readonly eligibility: SavedEligibility;
 	readonly scheduler: SavedScheduler;
 	readonly totals: Totals;
+	/** See `Workload`. */
+	readonly isGuided?: boolean;
 }
 
 export function initialState(workload: Workload, needsHosts: boolean): SavedState {
-	const {site, jobs, window, changes, interventions, opensAt, without} = workload;
+	const {site, jobs, window, changes, interventions, opensAt, without, isGuided} = workload;
 	const hostsMatter = needsHosts || changes.length > 0 || !!interventions || !!opensAt;
 	return {
 		site,
@@ -29,7 +31,8 @@ export function initialState(workload: Workload, needsHosts: boolean): SavedStat
 		firstAdded: jobs.count,
 		pending: [],
 		eligibility: initialEligibility,
-		scheduler: {hostsMatter, without, allocations: [], hostStatus: new Uint8Array()},
+		scheduler: {hostsMatter, without, holdsEveryPass: isGuided, allocations: [], hostStatus: new Uint8Array()},
 		totals: new Totals(window),
+		isGuided,
 	};
 }

@@ -71,14 +71,16 @@ export class MutableState {
 	/** Whether the last round's own moves have changed who can start, so that another must follow. */
 	needsRound = false;
 	private readonly observers: readonly Observer[];
+	private readonly isGuided: boolean | undefined;
 	private readonly jobsAsAsked: JobTable;
 	private runsByJob: Map<number, Run> | undefined = undefined;
 
 	/** `previous` is used up. */
 	constructor(saved: SavedState, observers: readonly Observer[], previous?: MutableState) {
 		const {site} = saved;
-		const isRecorded = followsRecord(site);
-		const jobs = isRecorded ? withRecordedSizes(saved.jobs) : withoutReleaseTimes(saved.jobs);
+		const isRecorded = followsRecord(site) || !!saved.isGuided;
+		const jobs = saved.isGuided ? saved.jobs : (isRecorded ? withRecordedSizes : withoutReleaseTimes)(saved.jobs);
+		this.isGuided = saved.isGuided;
 		this.site = site;
 		this.jobs = jobs;
 		this.jobsAsAsked = saved.jobs;
@@ -120,6 +122,7 @@ export class MutableState {
 			eligibility: this.eligibility.save(),
 			scheduler: this.control.save(),
 			totals: this.totals.copy(),
+			isGuided: this.isGuided,
 		};
 	}
 

@@ -27,6 +27,8 @@ export interface Workload {
 	readonly inferredNote?: string;
 	/** For a log whose record does not fit on the hosts that it states: those on which it is shown. */
 	readonly recordedMachine?: {readonly stated: Site['hosts']; readonly hosts: Site['hosts']; readonly note: string};
+	/** Whether jobs become eligible and start as the log says, while the policy is only asked what it would do. */
+	readonly isGuided?: boolean;
 	readonly live?: Live;
 	/** The scheduler's speed-ups that are switched off, or `all`. No result depends on it. */
 	readonly without?: readonly string[];

@@ -10,6 +10,7 @@ export {SchedulerView} from './inspect/scheduler-view.js';
 export type {ClusterView, OrderView, PoolView, ResourcesView, RoundMoves} from './inspect/views.js';
 export type {Want} from './inspect/wants.js';
 export type {Eviction} from './moves.js';
+export {overfill, placeAsLogged} from './place/as-logged.js';
 export type {Part, PoolNeed} from './place/demand.js';
 export {largestShare, smallestShare} from './place/task-counts.js';
 export type {Tracer} from './place/tracer.js';

@@ -42,6 +42,11 @@ export class Moves {
 
 	start(job: number, placement: Placement, now: number): void {
 		const run = new Run(job, placement, now, this.jobs.runtime[job], this.jobs.limit[job]);
+		this.restart(run);
+	}
+
+	/** Also for a start that has been retracted. */
+	restart(run: Run): void {
 		this.cluster.take(run);
 		for (let index = 0; index < run.early.length; index++) this.cluster.take(run.early[index]);
 		if (this.starts === nothing) this.starts = [run];
