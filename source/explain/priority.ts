@@ -1,6 +1,6 @@
 import {formatCount} from '../base/units.js';
 import type {JobRange} from '../model/events.js';
-import {MultifactorScorer, type OrderView, RuleScorer, type SchedulerView} from '../scheduler/index.js';
+import {ArrivalScorer, MultifactorScorer, type OrderView, RuleScorer, type SchedulerView} from '../scheduler/index.js';
 
 /** So many significant digits at most, and all of a whole part. */
 export function formatScore(score: number, digits = 6): string {
@@ -29,11 +29,14 @@ export function priorityOf(order: OrderView, job: number): Breakdown | undefined
 	const {scorer} = order;
 	if (scorer instanceof RuleScorer) return breakDownRule(order, scorer, job);
 	if (!(scorer instanceof MultifactorScorer)) return undefined;
+	const queue = order.bestQueueOf(job);
 	const parts = scorer.terms.map(({name, weight, factor}) => ({
 		name,
-		value: `${formatScore(weight * factor(job), 3)} (${formatScore(weight)} × ${formatScore(factor(job), 3)})`,
+		value: `${formatScore(weight * factor(job, queue), 3)} (${formatScore(weight)} × ${formatScore(factor(job, queue), 3)})`,
 	}));
-	return {total: formatScore(scorer.score(job)), parts};
+	if (scorer.niceOf(job) !== 0) parts.push({name: 'nice', value: formatScore(-scorer.niceOf(job))});
+	const place = queue === order.fields.queue(job) ? '' : ` in ${queue}`;
+	return {total: formatScore(order.scoreOf(job)) + place, parts};
 }
 
 export function backfillPriorityOf(order: OrderView, job: number): Breakdown | undefined {
@@ -47,15 +50,18 @@ export function priorityTrace(order: OrderView, job: number): string[] {
 }
 
 /** What puts `ahead` before `job`. Of several factors, the one that gives it the largest lead. */
-function advantageOf({scorer, fields}: OrderView, ahead: number, job: number): string {
-	const differs = (field: keyof typeof fields) => fields[field](ahead) !== fields[field](job);
-	const isRule = scorer instanceof RuleScorer;
-	if (!isRule && differs('tier')) return 'queue priority';
-	if (!isRule && differs('priority')) return 'job priority';
-	if (!scorer || scorer.score(ahead) === scorer.score(job)) return differs('submit') ? 'submit time' : 'file order';
-	if (!(scorer instanceof MultifactorScorer)) return isRule ? 'the order expression' : 'age';
-	const leads = scorer.terms.map(({weight, factor}) => weight * (factor(ahead) - factor(job)));
-	return scorer.terms[leads.indexOf(Math.max(...leads))].name;
+function advantageOf(order: OrderView, ahead: number, job: number): string {
+	const {scorer, fields} = order;
+	const rank = order.differenceInRank(ahead, job);
+	if (rank) return rank;
+	const arrival = fields.submit(ahead) === fields.submit(job) ? 'file order' : 'submit time';
+	if (!scorer || order.scoreOf(ahead) === order.scoreOf(job)) return arrival;
+	if (scorer instanceof ArrivalScorer) return scorer.arrivedBefore(ahead, job) ? arrival : 'nice';
+	if (!(scorer instanceof MultifactorScorer)) return scorer instanceof RuleScorer ? 'the order expression' : 'age';
+	const [queueAhead, queue] = [order.bestQueueOf(ahead), order.bestQueueOf(job)];
+	const leads = scorer.terms.map(({weight, factor}) => weight * (factor(ahead, queueAhead) - factor(job, queue)));
+	const largest = Math.max(...leads);
+	return scorer.niceOf(job) - scorer.niceOf(ahead) > largest ? 'nice' : scorer.terms[leads.indexOf(largest)].name;
 }
 
 /** Visits the eligible jobs that come before a job, class by class. */

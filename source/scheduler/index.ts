@@ -15,6 +15,7 @@ export type {Part, PoolNeed} from './place/demand.js';
 export {largestShare, smallestShare} from './place/task-counts.js';
 export type {Tracer} from './place/tracer.js';
 export type {View} from './place/view.js';
+export {ArrivalScorer} from './rules/order/arrival.js';
 export {MultifactorScorer} from './rules/order/multifactor.js';
 export {RuleScorer} from './rules/order/scorer.js';
 export type {ShareNode} from './rules/order/share-tree.js';

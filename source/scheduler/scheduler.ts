@@ -72,6 +72,7 @@ export class Scheduler {
 	promises: Promises;
 	readonly passes: readonly Pass[];
 	private readonly billedQueues: ReadonlyMap<string, Queue>;
+	private readonly usageFactors: ReadonlyMap<string, number | undefined>;
 	private readonly clocks: readonly ((now: number) => number)[];
 	private readonly guarantee: GuaranteedPass | undefined;
 
@@ -92,10 +93,11 @@ export class Scheduler {
 		);
 		const resources = reused?.cluster.resources ?? new Resources(site, speedUps);
 		const cluster = new Cluster(resources, origin.hostStatus);
-		const order = new Order(site, jobs, resources.totalSlots, speedUps, origin.order);
+		const order = new Order(site, jobs, resources, speedUps, origin.order);
 		this.speedUps = speedUps;
 		this.cluster = cluster;
 		this.billedQueues = new Map(site.queues.filter(({billing}) => billing).map(queue => [queue.name, queue]));
+		this.usageFactors = new Map(site.qos?.map(({name, usageFactor}) => [name, usageFactor]));
 		this.demands = reused?.demands ?? new Demands(resources);
 		this.limits = new Limits(cluster, jobs);
 		this.queue = new JobQueue(jobs, order, new Kinds(site, this.demands, this.limits, speedUps), speedUps);
@@ -188,13 +190,13 @@ export class Scheduler {
 
 	/** A job has started, resumed or been suspended. */
 	noteRun(run: Run, now: number): void {
-		this.queue.order.use(run.job, this.billingOf(run), now);
+		this.queue.order.shares?.charge(run.job, this.usageRateOf(run), now);
 		this.noteSuspension(run);
 	}
 
 	/** That run is over. */
 	noteEnd(run: Run, now: number): void {
-		this.queue.order.use(run.job, -this.billingOf(run), now);
+		this.queue.order.shares?.stopCharging(run.job, now);
 		if (run.suspension !== undefined) this.suspended = this.suspended.filter(other => other !== run);
 	}
 
@@ -218,10 +220,11 @@ export class Scheduler {
 	}
 
 	/** A suspended job costs nothing. */
-	private billingOf(run: Run): number {
-		if (this.billedQueues.size === 0 || run.suspension) return run.tasks;
-		const queue = this.billedQueues.get(run.queue ?? profileOf(this.jobs, run.job).queue);
-		return billingOf(this.cluster.resources, queue, run);
+	private usageRateOf(run: Run): number {
+		if (run.suspension) return 0;
+		const {queue, qos} = profileOf(this.jobs, run.job);
+		const billing = billingOf(this.cluster.resources, this.billedQueues.get(run.queue ?? queue), run);
+		return billing * (this.usageFactors.get(qos) ?? 1);
 	}
 
 	private noteSuspension(run: Run): void {

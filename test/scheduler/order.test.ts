@@ -1,6 +1,7 @@
 import * as fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {checkOrderExpression, orderFields} from '../../source/request/order-rule.js';
+import {Resources} from '../../source/scheduler/cluster/resources.js';
 import {Order} from '../../source/scheduler/rules/order/order.js';
 import {switchedOn} from '../../source/scheduler/speed-ups/switches.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
@@ -9,9 +10,11 @@ const {load} = scenarioDriver();
 const hosts = [{name: 'n1', slots: 10}];
 const numbered = jobs => jobs.map((job, row) => ({id: row + 1, runtime: 10, ...job}));
 
+const newOrder = (site, jobs, saved?) => new Order(site, jobs, new Resources(site, switchedOn()), switchedOn(), saved);
+
 async function orderOf(settings, rows) {
 	const {site, jobs} = await load({hosts, ...settings, jobs: numbered(rows)});
-	const order = new Order(site, jobs, 10, switchedOn());
+	const order = newOrder(site, jobs);
 	order.advance(0, true);
 	const ids = (compare = (a, b) => order.compare(a, b)) =>
 		[...jobs.id.keys()]
@@ -95,9 +98,9 @@ describe('usage', () => {
 
 	test('decays as it accrues, and is read at the last period', async () => {
 		const {order} = await orderOf(settings, [{user: 'ada'}]);
-		order.use(0, 2, 0);
+		order.shares.charge(0, 2, 0);
 		order.advance(1050, false);
-		order.use(0, -2, 1050);
+		order.shares.stopCharging(0, 1050);
 		let expected = 400;
 		for (let second = 0.5; second < 1000; second++) expected += 2 * 0.5 ** (second / 1000);
 		expect(order.shares.root.usage).toBeCloseTo(expected, 3);
@@ -106,13 +109,7 @@ describe('usage', () => {
 	test('keeps what has decayed when the half-life changes', async () => {
 		const {order, site, jobs} = await orderOf(settings, [{user: 'ada'}]);
 		order.advance(1000, false);
-		const changed = new Order(
-			{...site, priority: {...site.priority, halfLife: 0}},
-			jobs,
-			10,
-			switchedOn(),
-			order.save(),
-		);
+		const changed = newOrder({...site, priority: {...site.priority, halfLife: 0}}, jobs, order.save());
 		changed.advance(9000, true);
 		expect(changed.shares.root.usage).toBeCloseTo(400, 9);
 	});
@@ -123,7 +120,7 @@ describe('usage', () => {
 		const {site, jobs} = await orderOf({...settings, priority}, rows);
 		const step = fc.record({gap: fc.nat(400), job: fc.nat(3), restores: fc.boolean(), releases: fc.boolean()});
 		const play = (steps, isDisturbed) => {
-			let [order, now] = [new Order(site, jobs, 10, switchedOn()), 0];
+			let [order, now] = [newOrder(site, jobs), 0];
 			const running = new Set();
 			for (const {gap, job, restores, releases} of steps) {
 				for (let idle = now; isDisturbed && idle < now + gap; idle += 70) {
@@ -133,9 +130,9 @@ describe('usage', () => {
 				now += gap;
 				order.advance(now, false);
 				if (releases) order.becameEligible(job, job + 1, now);
-				else if (running.delete(job)) order.use(job, -3, now);
-				else if (running.add(job)) order.use(job, 3, now);
-				if (isDisturbed && restores) order = new Order(site, jobs, 10, switchedOn(), order.save());
+				else if (running.delete(job)) order.shares.stopCharging(job, now);
+				else if (running.add(job)) order.shares.charge(job, 3, now);
+				if (isDisturbed && restores) order = newOrder(site, jobs, order.save());
 			}
 			return [order.shares.root.usage, ...rows.map((_, job) => order.scorer.score(job))];
 		};
@@ -183,8 +180,8 @@ describe('multifactor priority', () => {
 
 test('the record counts age from eligibility', async () => {
 	const {site, jobs} = await orderOf({}, [{begin: 50}, {submit: 10}]);
-	expect(new Order({...site, policy: 'recorded'}, jobs, 10, switchedOn()).before(1, 0)).toBe(true);
-	expect(new Order(site, jobs, 10, switchedOn()).before(0, 1)).toBe(true);
+	expect(newOrder({...site, policy: 'recorded'}, jobs).before(1, 0)).toBe(true);
+	expect(newOrder(site, jobs).before(0, 1)).toBe(true);
 });
 
 describe('rules', () => {

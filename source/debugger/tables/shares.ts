@@ -9,12 +9,12 @@ import type {Scene} from '../scene.js';
 function rowsBelow(account: ShareNode, indent?: string): string[][] {
 	const children = account.children.toSorted((a, b) => b.level - a.level || 0);
 	return children.flatMap((node, place) => {
-		const {name, index, shares, fraction, usage, level, factor} = node;
+		const {name, index, shares, fraction, usage, level, factor, sharesParent, through} = node;
 		const [twig, stem] = place === children.length - 1 ? ['└─ ', '   '] : ['├─ ', '│  '];
 		const row = [
-			`${indent === undefined ? '' : indent + twig}${name || '(no user)'}`,
-			formatScore(shares),
-			formatShare(fraction),
+			`${indent === undefined ? '' : indent + twig}${through && `${through}/`}${name || '(no user)'}`,
+			sharesParent ? 'parent' : formatScore(shares),
+			sharesParent ? '' : formatShare(fraction),
 			formatCount(Math.round(usage)),
 			formatShare(usage === 0 ? 0 : usage / account.usage),
 			formatScore(level),
@@ -27,7 +27,10 @@ function rowsBelow(account: ShareNode, indent?: string): string[][] {
 export function shareLines({engine}: Scene): string[] {
 	const {shares, recomputedAt} = engine.state.scheduler.order;
 	if (!shares) return ['no shares: the site has neither accounts nor priority'];
-	const {fairshare, halfLife} = shares.settings;
+	const {fairshare, halfLife, dampening = 1} = shares.settings;
+	const {queues, qos = []} = engine.state.site;
+	const isBilled = queues.some(({billing}) => billing) || qos.some(({usageFactor = 1}) => usageFactor !== 1);
+	const method = fairshare === 'classic' && dampening !== 1 ? `classic, dampened by ${dampening}` : fairshare;
 	const decay = halfLife === 0 ? 'no decay' : `half-life ${formatDuration(halfLife)}`;
 	const asOf =
 		recomputedAt === -Infinity ? 'the beginning' : formatTimeNear(recomputedAt, engine.now, engine.workload.calendar);
@@ -36,6 +39,6 @@ export function shareLines({engine}: Scene): string[] {
 			['ACCOUNT OR USER', 'SHARES', 'SHARE', 'USAGE', 'USED', 'LEVEL', 'FACTOR'],
 			...rowsBelow(shares.root),
 		]),
-		`${fairshare}, ${decay}, as of ${asOf}; usage is in slot-seconds, and percentages are among siblings`,
+		`${method}, ${decay}, as of ${asOf}; usage is in ${isBilled ? 'billing' : 'slot'}-seconds, and percentages are among siblings`,
 	];
 }

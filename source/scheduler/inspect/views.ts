@@ -34,7 +34,17 @@ export interface OrderView
 	extends Readonly<
 		Pick<
 			Order,
-			'before' | 'compare' | 'isRowOrder' | 'period' | 'recomputedAt' | 'scorer' | 'backfillScorer' | 'fields'
+			| 'before'
+			| 'compare'
+			| 'isRowOrder'
+			| 'period'
+			| 'recomputedAt'
+			| 'scorer'
+			| 'backfillScorer'
+			| 'fields'
+			| 'scoreOf'
+			| 'bestQueueOf'
+			| 'differenceInRank'
 		>
 	> {
 	readonly shares?: Pick<FairShare, 'root' | 'settings'>;

@@ -60,8 +60,9 @@ export class ClassList {
 		const index = this.blockFor(jobClass.head);
 		const block = this.blocks[index];
 		const {classes} = block;
-		let at = classes.length;
-		for (; at > 0 && this.order.before(jobClass.head, classes[at - 1].head); at--) classes[at] = classes[at - 1];
+		const isLast = classes.length === 0 || !this.order.before(jobClass.head, classes[classes.length - 1].head);
+		const at = isLast ? classes.length : this.placeAmong(classes, jobClass.head);
+		for (let to = classes.length; to > at; to--) classes[to] = classes[to - 1];
 		classes[at] = jobClass;
 		block.smallest?.add(jobClass);
 		if (classes.length === BLOCK) this.blocks.splice(index + 1, 0, new Block(classes.splice(BLOCK / 2)));
@@ -131,6 +132,10 @@ export class ClassList {
 
 	private blockFor(head: number): number {
 		return this.blocks.length === 1 ? 0 : this.searchFor(head);
+	}
+
+	private placeAmong(classes: readonly JobClass[], head: number): number {
+		return firstPassing(0, classes.length - 1, index => this.order.before(head, classes[index].head));
 	}
 
 	/** Apart, since a function that has a closure allocates on every call. */

@@ -2,13 +2,32 @@ import type {JobTable} from '../../../model/jobs.js';
 import type {Account, Multifactor} from '../../../model/site.js';
 import {assignClassicFactors, FairTree, findLevels} from './share-factors.js';
 import {type ShareNode, ShareTree} from './share-tree.js';
-import {type Meter, usageAt} from './usage.js';
+import {type Accrual, type AccrualSettings, accrualUnder, type Meter, type Reading} from './usage.js';
+
+/** What a running job is charged, whatever has been edited since it started. */
+interface Charge {
+	/** The key of the association that pays. */
+	readonly payer: string;
+	readonly rate: number;
+	readonly start: number;
+}
 
 export interface SavedShares {
-	readonly halfLife: number;
+	readonly settings: AccrualSettings;
 	readonly meters: ReadonlyMap<string, Meter>;
-	readonly payers: ReadonlyMap<number, string>;
+	readonly charges: ReadonlyMap<number, Charge>;
 }
+
+/** Rates are multiples of 1 / this, so their sums are exact, and an idle user's is 0. */
+const RATE_STEPS = 2 ** 20;
+
+const meterAt = (usage: number, since: number, rate: number): Meter => ({
+	usage,
+	latest: 0,
+	since,
+	rate,
+	counted: {usage, latest: 0},
+});
 
 /** Usage as it accrues, and the factors as of the last recomputation, which are worked out when first wanted. */
 export class FairShare {
@@ -21,8 +40,8 @@ export class FairShare {
 	/** The same meters, by place in the tree's `users`. */
 	private userMeters: Meter[] = [];
 	private readonly placeOf: ReadonlyMap<string, number>;
-	/** Whom each running job is charged to, whatever has been edited since it started. */
-	private readonly payers: Map<number, string>;
+	private readonly charges: Map<number, Charge>;
+	private readonly accrual: Accrual;
 	private asOf = -Infinity;
 	private isStale = true;
 
@@ -33,10 +52,11 @@ export class FairShare {
 		this.fairTree = new FairTree(this.tree.root, this.tree.users.length);
 		this.placeOf = new Map(this.tree.users.map(({key}, place) => [key, place]));
 		this.meters = new Map(saved?.meters);
-		this.payers = new Map(saved?.payers);
+		this.charges = new Map(saved?.charges);
+		this.accrual = accrualUnder(settings);
 		const since = jobs.submit[0] ?? 0;
 		for (const {key, initialUsage: usage} of this.tree.users)
-			if (!this.meters.has(key)) this.meters.set(key, {usage, since, slots: 0, counted: usage});
+			if (!this.meters.has(key)) this.meters.set(key, meterAt(usage, since, 0));
 		this.listMeters();
 	}
 
@@ -61,47 +81,73 @@ export class FairShare {
 		this.isStale = true;
 	}
 
-	/** Brings every meter up to `now` under the half-life that held until then. */
-	settle(now: number, halfLife: number): void {
+	/** Brings every meter up to `now`, if other settings held until then. Returns whether they did. */
+	settle(now: number, before: AccrualSettings): boolean {
+		const {halfLife, period, rules} = this.settings;
+		if (before.halfLife === halfLife && before.period === period && before.rules === rules) return false;
+		const {readingAt} = accrualUnder(before);
 		for (const [key, meter] of this.meters) {
-			if (meter.since > now) continue;
-			const usage = usageAt(meter, now, halfLife);
-			this.meters.set(key, {usage, since: now, slots: meter.slots, counted: usage});
+			const isUntouched = meter.since > now && now < this.jobs.submit[0];
+			if (!isUntouched) this.meters.set(key, meterAt(readingAt(meter, now).usage, now, meter.rate));
 		}
 		this.listMeters();
+		return true;
 	}
 
-	use(job: number, slots: number, now: number): void {
-		const key = slots > 0 ? this.tree.users[this.userOf(this.jobs.profile[job])].key : this.payers.get(job);
-		// It started before usage was counted.
-		if (key === undefined) return;
-		if (slots > 0) this.payers.set(job, key);
-		else this.payers.delete(job);
-		const meter = this.meters.get(key) as Meter;
-		const usage = usageAt(meter, Math.max(now, meter.since), this.settings.halfLife);
-		const next = {usage, since: now, slots: meter.slots + slots, counted: this.counted(meter)};
-		this.meters.set(key, next);
-		const place = this.placeOf.get(key);
-		if (place !== undefined) this.userMeters[place] = next;
+	charge(job: number, billing: number, now: number): void {
+		const rate = Math.round(billing * RATE_STEPS) / RATE_STEPS;
+		if (rate <= 0) return;
+		const payer = this.tree.users[this.userOf(this.jobs.profile[job])].key;
+		this.charges.set(job, {payer, rate, start: now});
+		this.update(payer, rate, this.accrual.afterStart(this.meters.get(payer) as Meter, rate, now));
+	}
+
+	stopCharging(job: number, now: number): void {
+		const charge = this.charges.get(job);
+		// It costs nothing, or started before usage was counted.
+		if (charge === undefined) return;
+		const {payer, rate, start} = charge;
+		this.charges.delete(job);
+		this.update(payer, -rate, this.accrual.afterEnd(this.meters.get(payer) as Meter, rate, now, start));
 	}
 
 	save(): SavedShares {
-		return {halfLife: this.settings.halfLife, meters: new Map(this.meters), payers: new Map(this.payers)};
+		return {settings: this.settings, meters: new Map(this.meters), charges: new Map(this.charges)};
+	}
+
+	private update(payer: string, change: number, {usage, latest, since}: Reading & {since: number}): void {
+		const meter = this.meters.get(payer) as Meter;
+		const counted = this.counted(meter);
+		// Copied, since a reading may be a whole meter, which would keep all before it alive.
+		const next = {
+			usage,
+			latest,
+			since,
+			rate: meter.rate + change,
+			counted: {usage: counted.usage, latest: counted.latest},
+		};
+		this.meters.set(payer, next);
+		const place = this.placeOf.get(payer);
+		if (place !== undefined) this.userMeters[place] = next;
 	}
 
 	private listMeters(): void {
 		this.userMeters = this.tree.users.map(({key}) => this.meters.get(key) as Meter);
 	}
 
-	private counted(meter: Meter): number {
-		return meter.since > this.asOf ? meter.counted : usageAt(meter, this.asOf, this.settings.halfLife);
+	private counted(meter: Meter): Reading {
+		return meter.since > this.asOf ? meter.counted : this.accrual.readingAt(meter, this.asOf);
 	}
 
 	private recompute(): void {
 		const {root, users, upwards} = this.tree;
-		for (let user = 0; user < users.length; user++) users[user].node.usage = this.counted(this.userMeters[user]);
+		for (let user = 0; user < users.length; user++) {
+			const {usage, latest} = this.counted(this.userMeters[user]);
+			users[user].node.usage = usage;
+			users[user].node.earlierUsage = Math.max(0, usage - latest);
+		}
 		findLevels(upwards);
-		if (this.settings.fairshare === 'classic') assignClassicFactors(root);
+		if (this.settings.fairshare === 'classic') assignClassicFactors(root, this.settings.dampening ?? 1);
 		else this.fairTree.assignFactors();
 		this.isStale = false;
 	}

@@ -1,14 +1,18 @@
+import {Tuples} from '../../../base/tuples.js';
 import {Accounts} from '../../../model/accounts.js';
-import {type JobTable, profileOf} from '../../../model/jobs.js';
+import {type JobProfile, type JobTable, profileOf} from '../../../model/jobs.js';
 import {followsRecord, type Multifactor, type Site} from '../../../model/site.js';
 import {checkOrderExpression, type OrderField} from '../../../request/order-rule.js';
+import type {Resources} from '../../cluster/resources.js';
 import {type SpeedUps, timesUsed} from '../../speed-ups/switches.js';
+import {ArrivalScorer} from './arrival.js';
 import {EligibleTimes, type SavedEligibleTimes} from './eligible-times.js';
 import {FairShare, type SavedShares} from './fair-share.js';
 import {leastTasksIn} from './least-tasks.js';
 import {ownersUnder} from './likeness.js';
 import {MultifactorScorer} from './multifactor.js';
 import {ownScorer} from './own-scorer.js';
+import {Ranks} from './ranks.js';
 import {expressionScorer, type Fields, type RuleScorer, type Scorer} from './scorer.js';
 
 /** What an `Order` carries from one state to the next. Never changed. */
@@ -16,7 +20,6 @@ export interface SavedOrder {
 	readonly now: number;
 	readonly roundTime: number;
 	readonly recomputedAt: number;
-	readonly step: number;
 	readonly eligibleTimes: SavedEligibleTimes;
 	readonly shares?: SavedShares;
 }
@@ -25,20 +28,7 @@ const WEEK = 604_800;
 const unweighted: Multifactor = {weights: {}, fairshare: 'fair-tree', halfLife: WEEK, maxAge: WEEK, period: 300};
 const namedFields = ['user', 'account', 'queue', 'qos', 'priority'] as const;
 
-/** By profile, the place of its queue priority and job priority among all; lower goes first. */
-function rankProfiles({profiles}: JobTable, tierOf: (queue: string) => number): Int32Array {
-	const keys = profiles.map(({queue, priority}, profile) => ({profile, tier: tierOf(queue), priority}));
-	const compare = (a: (typeof keys)[0], b: (typeof keys)[0]) => b.tier - a.tier || b.priority - a.priority;
-	const ranks = new Int32Array(keys.length);
-	let rank = 0;
-	for (const [index, key] of keys.sort(compare).entries()) {
-		if (index > 0 && compare(keys[index - 1], key) !== 0) rank++;
-		ranks[key.profile] = rank;
-	}
-	return ranks;
-}
-
-/** Priority order: queue priority, job priority, score, submit time, file order. A rule's score replaces the first two. */
+/** Priority order: rank, score, submit time, file order. A rule's score replaces the rank. */
 export class Order {
 	/** Whether that comes down to the order of the rows. It may cease to, when a job becomes eligible. */
 	isRowOrder: boolean;
@@ -55,7 +45,15 @@ export class Order {
 	readonly shares?: FairShare;
 	recomputedAt: number;
 	private readonly jobs: JobTable;
-	private readonly ranks: Int32Array;
+	/** None under a rule. */
+	private readonly ranks: Ranks | undefined;
+	private readonly bestRanks: Float64Array;
+	/** By row: its score, which holds while its mark is `scoring`. */
+	private readonly scores: Float64Array;
+	private readonly scoredIn: Int32Array;
+	private scoring = 1;
+	private readonly keyFields: readonly (keyof JobProfile)[];
+	private readonly keys: Tuples;
 	private readonly eligibleTimes: EligibleTimes;
 	private readonly scorers: readonly Scorer[];
 	private readonly owners?: (job: number) => number;
@@ -65,10 +63,9 @@ export class Order {
 	private now: number;
 	private roundTime: number;
 
-	constructor(site: Site, jobs: JobTable, totalSlots: number, speedUps: SpeedUps, saved?: SavedOrder) {
+	constructor(site: Site, jobs: JobTable, resources: Resources, speedUps: SpeedUps, saved?: SavedOrder) {
 		const settings = site.priority ?? unweighted;
-		const tiers = new Map(site.queues.map(queue => [queue.name, queue.priority]));
-		const tierOf = (queue: string) => tiers.get(queue) ?? 0;
+		const ranks = new Ranks(site, jobs.profiles);
 		const eligibleTimes = new EligibleTimes(jobs, saved?.eligibleTimes);
 		const own = site.own?.priority;
 		const texts = [own ? undefined : site.order, site.backfillOrder];
@@ -85,10 +82,7 @@ export class Order {
 		this.now = saved?.now ?? -Infinity;
 		this.roundTime = saved?.roundTime ?? -Infinity;
 		this.recomputedAt = saved?.recomputedAt ?? -Infinity;
-		if (saved?.shares && (saved.step !== this.step || saved.shares.halfLife !== settings.halfLife)) {
-			shares?.settle(saved.now, saved.shares.halfLife);
-			this.recomputedAt = saved.now;
-		}
+		if (saved?.shares && shares?.settle(saved.now, saved.shares.settings)) this.recomputedAt = saved.now;
 		shares?.moveTo(this.recomputedAt);
 		this.fields = {
 			wait: job => Math.max(0, this.roundTime - jobs.submit[job]),
@@ -98,7 +92,7 @@ export class Order {
 			runtime: job => jobs.runtime[job],
 			tasks: tasksOf,
 			priority: job => profileOf(jobs, job).priority,
-			tier: job => tierOf(profileOf(jobs, job).queue),
+			tier: job => ranks.tierOf(profileOf(jobs, job).queue),
 			fairshare: job => shares?.factorOf(job),
 			user: job => profileOf(jobs, job).user,
 			account: job => accounts.of(profileOf(jobs, job)),
@@ -107,38 +101,47 @@ export class Order {
 		};
 		const [written, backfill] = texts.map(text => (text ? expressionScorer(text, this.fields) : undefined));
 		const rule = own ? ownScorer(own, this.fields, jobs) : written;
+		const isAnyNice = jobs.profiles.some(({nice}) => nice !== 0);
 		if (rule) this.scorer = rule;
 		else if (site.priority && shares) {
-			const sources = {jobs, totalSlots, eligibleTimes, shares, tasksOf, asOf: () => this.recomputedAt};
-			this.scorer = new MultifactorScorer(site.priority, site, sources);
-		} else if (followsRecord(site))
+			const sources = {jobs, resources, eligibleTimes, shares, tasksOf, asOf: () => this.recomputedAt};
+			this.scorer = new MultifactorScorer(site.priority, sources);
+		} else if (isAnyNice) this.scorer = new ArrivalScorer(jobs);
+		else if (followsRecord(site))
 			this.scorer = {reads: new Set(['eligible']), favoursOlder: true, score: job => -eligibleTimes.of(job)};
 		this.backfillScorer = backfill;
 		if (backfill)
 			this.compareForBackfill = (a, b) => this.compareWithinRank(a, backfill.score(a), b, backfill.score(b));
 		this.scorers = [this.scorer, backfill].filter(each => each !== undefined);
 		this.owners = own?.reads.includes('id') ? job => job + 1 : ownersUnder(this.scorers, this.fields);
-		this.ranks = rule ? new Int32Array(jobs.profiles.length) : rankProfiles(jobs, tierOf);
+		this.ranks = rule ? undefined : ranks;
+		this.bestRanks = rule ? new Float64Array(jobs.profiles.length) : ranks.best;
+		this.scores = new Float64Array(this.scorer ? jobs.count : 0);
+		this.scoredIn = new Int32Array(this.scores.length);
+		this.keyFields = this.fieldsRead();
+		this.keys = new Tuples(this.keyFields.length + 3);
 		this.period = ruleReadsShares || (site.priority && !rule) ? this.step : 0;
 		this.variesWithTime = this.reads('wait');
 		this.followsClock = !!shares || this.variesWithTime;
-		const isScored = !!(rule || site.priority || (this.scorer && eligibleTimes.isAnyLate));
+		const isScored = !!(rule || site.priority || isAnyNice || (this.scorer && eligibleTimes.isAnyLate));
 		this.isRowOrder =
-			speedUps.rowOrder && !isScored && jobs.rowsInOrder === jobs.count && this.ranks.every(rank => rank === 0);
+			speedUps.rowOrder &&
+			!isScored &&
+			jobs.rowsInOrder === jobs.count &&
+			this.bestRanks.every(rank => rank === this.bestRanks[0]);
 		if (this.isRowOrder) timesUsed.rowOrder++;
 	}
 
 	/** Equal for profiles that the order does not tell apart. */
-	keyOf(profile: number): string | number {
-		if (this.scorers.length === 0) return this.ranks[profile];
+	keyOf(profile: number): number {
+		const {keys, keyFields, bestRanks} = this;
 		const values = this.jobs.profiles[profile];
-		const isRead = (field: OrderField) =>
-			this.reads(field) || (field === 'queue' && this.reads('tier')) || (field === 'user' && this.reads('account'));
-		return JSON.stringify([
-			this.ranks[profile],
-			this.reads('fairshare') && this.shares?.userOf(profile),
-			namedFields.filter(isRead).map(field => values[field]),
-		]);
+		if (this.scorers.length === 0 && !values.queues) return bestRanks[profile];
+		keys.set(0, bestRanks[profile]);
+		keys.set(1, values.queues);
+		keys.set(2, this.reads('fairshare') && this.shares?.userOf(profile));
+		for (let index = 0; index < keyFields.length; index++) keys.set(index + 3, values[keyFields[index]]);
+		return -1 - keys.find();
 	}
 
 	/** Jobs whose profiles have one key, and that have one size, limit and owner, must always be in the order of their rows. */
@@ -164,27 +167,26 @@ export class Order {
 			this.roundTime = now;
 			hasChanged ||= !!this.scorer?.reads.has('wait');
 		}
+		if (hasChanged) this.scoring++;
 		return hasChanged;
 	}
 
 	/** Rows that were kept out of the queue are about to join it. */
 	becameEligible(from: number, to: number, now: number): void {
-		if (this.eligibleTimes.release(from, to, now) && this.scorer) this.isRowOrder = false;
+		if (!this.eligibleTimes.release(from, to, now) || !this.scorer) return;
+		this.isRowOrder = false;
+		this.scoredIn.fill(0, from, to);
 	}
 
 	/** A job has left the queue. */
 	forget(job: number): void {
 		this.eligibleTimes.forget(job);
-	}
-
-	/** A job takes this many slots from now on, or with a negative count, gives them back. Not called on restoring. */
-	use(job: number, slots: number, now: number): void {
-		this.shares?.use(job, slots, now);
+		if (this.scorer) this.scoredIn[job] = 0;
 	}
 
 	save(): SavedOrder {
-		const {now, roundTime, recomputedAt, step} = this;
-		return {now, roundTime, recomputedAt, step, eligibleTimes: this.eligibleTimes.save(), shares: this.shares?.save()};
+		const {now, roundTime, recomputedAt} = this;
+		return {now, roundTime, recomputedAt, eligibleTimes: this.eligibleTimes.save(), shares: this.shares?.save()};
 	}
 
 	before(a: number, b: number): boolean {
@@ -195,20 +197,71 @@ export class Order {
 		return this.compareScored(a, this.scoreOf(a), b, this.scoreOf(b));
 	}
 
+	/** As `compare`, for each job in one of its queues. */
+	compareEntries(a: number, queueOfA: string, b: number, queueOfB: string): number {
+		return (
+			this.rankIn(a, queueOfA) - this.rankIn(b, queueOfB) ||
+			this.compareWithinRank(a, this.scoreIn(a, queueOfA), b, this.scoreIn(b, queueOfB))
+		);
+	}
+
+	/** Lower goes first, whatever the scores. */
+	rankIn(job: number, queue: string): number {
+		const profile = this.jobs.profile[job];
+		return this.ranks && !this.isOnlyQueue(job, queue) ? this.ranks.in(profile, queue) : this.bestRanks[profile];
+	}
+
+	scoreIn(job: number, queue: string): number {
+		return this.scorer && !this.isOnlyQueue(job, queue) ? this.scorer.score(job, queue) : this.scoreOf(job);
+	}
+
+	/** In its best queue. */
 	scoreOf(job: number): number {
-		return this.scorer ? this.scorer.score(job) : 0;
+		if (!this.scorer) return 0;
+		if (this.scoredIn[job] !== this.scoring) {
+			this.scores[job] = this.scorer.score(job, this.bestQueueOf(job));
+			this.scoredIn[job] = this.scoring;
+		}
+		return this.scores[job];
+	}
+
+	/** The queue by which a job is listed. */
+	bestQueueOf(job: number): string {
+		const {queue, queues} = profileOf(this.jobs, job);
+		const tied = queues ? this.ranks?.bestQueues.get(this.jobs.profile[job]) : undefined;
+		if (!tied) return queue;
+		let [best] = tied;
+		for (let at = 1; this.scorer && at < tied.length; at++)
+			if (this.scorer.score(job, tied[at]) > this.scorer.score(job, best)) best = tied[at];
+		return best;
+	}
+
+	/** What puts one of two jobs first whatever their scores, if anything does. */
+	differenceInRank(a: number, b: number): string | undefined {
+		return this.ranks?.difference(this.jobs.profile[a], this.jobs.profile[b]);
 	}
 
 	/** For a sort, which works each score out only once. */
 	compareScored(a: number, scoreOfA: number, b: number, scoreOfB: number): number {
 		const {profile} = this.jobs;
-		return this.ranks[profile[a]] - this.ranks[profile[b]] || this.compareWithinRank(a, scoreOfA, b, scoreOfB);
+		return this.bestRanks[profile[a]] - this.bestRanks[profile[b]] || this.compareWithinRank(a, scoreOfA, b, scoreOfB);
 	}
 
 	private compareWithinRank(a: number, scoreOfA: number, b: number, scoreOfB: number): number {
 		const {submit} = this.jobs;
 		// Equal infinite scores differ by NaN, which falls through as a tie does.
 		return scoreOfB - scoreOfA || submit[a] - submit[b] || a - b;
+	}
+
+	private isOnlyQueue(job: number, name: string): boolean {
+		const {queue, queues} = profileOf(this.jobs, job);
+		return !queues && queue === name;
+	}
+
+	private fieldsRead(): (keyof JobProfile)[] {
+		const isRead = (field: OrderField) =>
+			this.reads(field) || (field === 'queue' && this.reads('tier')) || (field === 'user' && this.reads('account'));
+		return [...namedFields.filter(isRead), ...this.scorers.flatMap(({profileFields = []}) => profileFields)];
 	}
 
 	private reads(field: OrderField): boolean {

@@ -1,3 +1,4 @@
+import type {JobProfile} from '../../../model/jobs.js';
 import {compileExpression, type Value} from '../../../request/evaluate.js';
 import {parseExpression} from '../../../request/expression.js';
 import {checkOrderExpression, type OrderField} from '../../../request/order-rule.js';
@@ -9,10 +10,12 @@ export type Fields = Readonly<Record<OrderField, (job: number) => Value>>;
 export interface Scorer {
 	/** All that a score depends on. Jobs alike in these share a class, so the fewer the faster. */
 	readonly reads: ReadonlySet<OrderField>;
+	/** And what else of a profile it depends on. */
+	readonly profileFields?: readonly (keyof JobProfile)[];
 	/** Whether, all else being equal, a job that became eligible earlier never scores less. */
 	readonly favoursOlder: boolean;
-	/** Never `NaN`. */
-	score(job: number): number;
+	/** In the job's own queue, unless another is given. Never `NaN`. */
+	score(job: number, queue?: string): number;
 }
 
 /** A rule in place of all other priority. A job for which it has no value goes last. */

@@ -10,12 +10,17 @@ function coarse(value: number): number {
 export function findLevels(accounts: readonly ShareNode[]): void {
 	for (let index = 0; index < accounts.length; index++) {
 		const {children} = accounts[index];
-		let total = 0;
-		for (let at = 0; at < children.length; at++) total += children[at].usage;
-		accounts[index].usage = total;
+		let [total, earlier] = [0, 0];
 		for (let at = 0; at < children.length; at++) {
-			const {fraction, usage} = children[at];
-			children[at].level = fraction === 0 ? 0 : usage === 0 ? Infinity : coarse(fraction / (usage / total));
+			total += children[at].usage;
+			earlier += children[at].earlierUsage;
+		}
+		accounts[index].usage = total;
+		accounts[index].earlierUsage = earlier;
+		for (let at = 0; at < children.length; at++) {
+			const {fraction, usage, sharesParent} = children[at];
+			if (sharesParent) children[at].level = Infinity;
+			else children[at].level = fraction === 0 ? 0 : usage === 0 ? Infinity : coarse(fraction / (usage / total));
 		}
 	}
 }
@@ -77,13 +82,16 @@ export class FairTree {
 }
 
 /** 2^(−effective usage / share), where a node's effective usage is its own, drawn towards its parent's by its fraction. */
-export function assignClassicFactors(root: ShareNode): void {
+export function assignClassicFactors(root: ShareNode, dampening: number): void {
 	const total = Math.max(1, root.usage);
+	const earlierTotal = Math.max(1, root.earlierUsage);
 	const visit = (node: ShareNode, share: number, effective: number) => {
-		node.factor = share === 0 ? 0 : coarse(Math.exp((-Math.LN2 * effective) / share));
+		node.factor = share === 0 ? 0 : coarse(Math.exp((-Math.LN2 * effective) / share / dampening));
 		for (const child of node.children) {
-			const own = child.usage / total;
-			visit(child, share * child.fraction, node === root ? own : own + (effective - own) * child.fraction);
+			// Slurm works out the accounts before it adds the period's usage.
+			const own = child.index < 0 ? child.earlierUsage / earlierTotal : child.usage / total;
+			if (child.sharesParent) child.factor = node.factor;
+			else visit(child, share * child.fraction, node === root ? own : own + (effective - own) * child.fraction);
 		}
 	};
 	visit(root, 1, 0);

@@ -1,19 +1,25 @@
 import {Accounts} from '../../../model/accounts.js';
 import type {JobProfile} from '../../../model/jobs.js';
-import type {Account} from '../../../model/site.js';
+import type {Account, Member} from '../../../model/site.js';
 
 const UNDECLARED_SHARES = 1;
 
 /** The root, an account, or a user within an account. */
 export class ShareNode {
 	/** By name. */
-	readonly children: ShareNode[] = [];
+	children: ShareNode[] = [];
 	/** The children as last sorted, which is nearly how they will sort next. */
 	byLevel: ShareNode[] = [];
 	/** Its part of the shares of all its siblings. */
 	fraction = 1;
-	/** These three are as of the last recomputation. An account's usage is that of all below it. */
+	/** For a user who has no shares of their own, and stands for their account. */
+	sharesParent = false;
+	/** The account that it is declared in, if that has handed it up to its own parent. */
+	through = '';
+	/** These four are as of the last recomputation. An account's usage is that of all below it. */
 	usage = 0;
+	/** Without what the running jobs added in the last period. */
+	earlierUsage = 0;
 	level = Infinity;
 	factor = 1;
 
@@ -48,11 +54,19 @@ export class ShareTree {
 			this.accounts.set(name, {node: new ShareNode(name, shares), users: new Map()});
 		for (const {name, parent = '', users = {}} of declared) {
 			this.account(parent).node.children.push(this.account(name).node);
-			for (const [user, {shares, usage}] of Object.entries(users)) this.user(name, user, shares, usage);
+			for (const [user, member] of Object.entries(users)) this.user(name, user, member);
 		}
 		const accounts = new Accounts(declared);
 		this.userOf = Int32Array.from(profiles, profile => this.user(accounts.of(profile), profile.user));
+		const handsUp = new Set(declared.filter(each => each.sharesParent).map(({name}) => this.account(name).node));
+		const competing = (child: ShareNode): ShareNode[] => {
+			if (!handsUp.has(child)) return [child];
+			for (const below of child.children) below.through ||= child.name;
+			return child.children.flatMap(competing);
+		};
 		for (const {node} of this.accounts.values()) {
+			if (handsUp.has(node)) continue;
+			node.children = node.children.flatMap(competing);
 			// Sums of usage must not depend on the order in which a file happens to name people.
 			node.children.sort((a, b) => (a.name === b.name ? a.index - b.index : a.name < b.name ? -1 : 1));
 			node.byLevel = [...node.children];
@@ -74,11 +88,13 @@ export class ShareTree {
 		return account;
 	}
 
-	private user(accountName: string, name: string, shares = UNDECLARED_SHARES, initialUsage = 0): number {
+	private user(accountName: string, name: string, member: Member = {shares: UNDECLARED_SHARES}): number {
 		const account = this.account(accountName);
 		const known = account.users.get(name);
 		if (known !== undefined) return known;
-		const node = new ShareNode(name, shares, this.users.length);
+		const {shares, sharesParent = false, usage: initialUsage = 0} = member;
+		const node = new ShareNode(name, sharesParent ? 0 : shares, this.users.length);
+		node.sharesParent = sharesParent;
 		account.users.set(name, node.index);
 		account.node.children.push(node);
 		this.users.push({key: JSON.stringify([accountName, name]), node, initialUsage});
