@@ -47,7 +47,12 @@ test("the queue's expected starts and ends are not taken for real ones", () => {
 			1,
 			requests,
 		);
-	expect(recordOf(4)).toMatchObject({state: 'PEND', start: undefined, reason: 'Resources', needs: {gres: {gpu: 2}}});
+	expect(recordOf(4)).toMatchObject({
+		state: 'PEND',
+		start: undefined,
+		reason: 'Resources',
+		needs: {gresPerHost: {gpu: 2}},
+	});
 	expect(recordOf(2)).toMatchObject({state: 'RUN', start: 1_798_885_999, end: undefined, nodeList: 'g1', limit: 60});
 	expect(recordOf(10)).toMatchObject({depends: 'afterok:8', eligible: Infinity});
 	expect(recordOf(13)).toMatchObject({id: 13, indices: [{first: 2, count: 4, step: 1}], throttle: 2});

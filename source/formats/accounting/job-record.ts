@@ -13,6 +13,8 @@ export interface Needs {
 	readonly gres?: Readonly<Record<string, number>>;
 	/** The same, where the log gives them for each host. */
 	readonly gresPerHost?: Readonly<Record<string, number>>;
+	/** And for each task. */
+	readonly gresPerTask?: Readonly<Record<string, number>>;
 	readonly licences?: Readonly<Record<string, number>>;
 	/** The inside of a `select[]`. */
 	readonly select?: string;
@@ -46,11 +48,16 @@ export interface JobRecord {
 	suspended?: number;
 	/** `Infinity` counts as missing. */
 	limit?: number;
-	/** `REQUEUED` is an attempt that was cut short. Default: `DONE`. */
-	state?: Ending | 'PEND' | 'RUN' | 'REQUEUED';
+	/** `REQUEUED` is an attempt that was cut short, and `RESIZED` a run until its size changed. Default: `DONE`. */
+	state?: Ending | 'PEND' | 'RUN' | 'REQUEUED' | 'RESIZED';
 	/** Whether the log says that it never started. Without this, a job with a run time but no start is simulated. */
 	neverStarted?: boolean;
 	requestedTasks?: number;
+	/** What Slurm counts as asked for, however many it needs. */
+	askedTasks?: number;
+	askedHosts?: number;
+	/** Whether it would have taken a shorter limit to start sooner. */
+	hasLeastLimit?: boolean;
 	/** The top of a task range. */
 	maxTasks?: number;
 	allocatedTasks?: number;
@@ -70,6 +77,14 @@ export interface JobRecord {
 	/** In the request language, in place of `needs`. One that does not parse is left out, and counted. */
 	request?: string;
 	exclusive?: boolean;
+	/** These seven are as in a profile. */
+	queues?: string;
+	nice?: number;
+	reservation?: string;
+	requiredHosts?: string;
+	exclusiveUser?: boolean;
+	noRequeue?: boolean;
+	together?: string;
 	/** In LSF's or Slurm's syntax. One that does not parse, or names no earlier job, is left out, and counted. */
 	depends?: string;
 	command?: string;

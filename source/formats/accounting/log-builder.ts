@@ -28,10 +28,11 @@ const adjustments = [
 	'requeued, and its next attempt is not in the log',
 	'request not understood, left out',
 	'node list not understood, left out',
-	'heterogeneous component, replayed as a job of its own',
+	"heterogeneous component, which only Slurm's scheduler starts with the others",
 	`command left out, past ${plural(MAX_COMMANDS, 'different one')}`,
 	'said to be running long past its limit, ended at the limit',
 	'part of the request not understood, left out',
+	'--time-min not modelled, given its logged limit',
 ];
 
 enum Mark {
@@ -46,6 +47,9 @@ enum Mark {
 	NoCommand = 256,
 	Runaway = 512,
 	PartialRequest = 1024,
+	LeastLimit = 2048,
+	/** No adjustment. */
+	Resized = 4096,
 }
 
 function runtimeOf({elapsed, start, end, suspended = 0}: JobRecord): number | undefined {
@@ -210,7 +214,8 @@ export class LogBuilder {
 		else if (shape.isPartial) marks |= Mark.PartialRequest;
 		if (command && this.commands.size < MAX_COMMANDS) this.commands.add(command);
 		else if (command && !this.commands.has(command)) marks |= Mark.NoCommand;
-		if (typeof id === 'string' && id.includes('+')) marks |= Mark.Component;
+		if (record.together) marks |= Mark.Component;
+		if (record.hasLeastLimit) marks |= Mark.LeastLimit;
 		const {user, account, queue, priority, qos, depends, throttle, exclusive, reason: loggedReason} = record;
 		const profile = builder.profile({
 			user,
@@ -222,6 +227,15 @@ export class LogBuilder {
 			throttle,
 			exclusive,
 			loggedReason,
+			queues: record.queues,
+			nice: record.nice,
+			reservation: record.reservation,
+			requiredHosts: record.requiredHosts,
+			exclusiveUser: record.exclusiveUser,
+			noRequeue: record.noRequeue,
+			together: record.together,
+			askedTasks: record.askedTasks === tasks ? 0 : record.askedTasks,
+			askedHosts: record.askedHosts === Math.max(1, shape.minHosts) ? 0 : record.askedHosts,
 			request: marks & Mark.BadRequest ? '' : shape.request,
 			minHosts: shape.minHosts,
 			maxHosts: shape.maxHosts,
@@ -274,6 +288,7 @@ export class LogBuilder {
 		const {columns} = builder;
 		columns.ending[row] = Math.max((endings as readonly string[]).indexOf(state === 'REQUEUED' ? 'FAILED' : state), 0);
 		if (state === 'REQUEUED') marks[row] |= Mark.Requeued;
+		if (state === 'RESIZED') marks[row] |= Mark.Resized;
 		if (state === 'RUN') marks[row] |= Mark.Running;
 		const begin = Math.min(eligible, start ?? eligible);
 		if (begin > columns.submit[row] && eligible <= MAX_SECONDS) columns.begin[row] = begin;
@@ -311,7 +326,7 @@ export class LogBuilder {
 			isCopy ? this.skip('duplicate record', this.lineOf(row)) : this.skipEarlierAttempt(),
 		);
 		for (const row of rows) {
-			const all = this.marksOf(row);
+			const all = this.marksOf(row) & ~Mark.Resized;
 			for (let marks = all & Mark.Runaway ? all & ~Mark.Running : all, bit = 0; marks > 0; marks >>= 1, bit++)
 				if (marks & 1) this.adjusted.add(adjustments[bit], this.lineOf(row));
 		}

@@ -19,7 +19,7 @@ function sizeText(megabytes: number): string {
 
 /** A total is shared among the tasks if their number is sure, else among the hosts, whose number is then fixed. */
 function spell(needs: Needs, tasks: number, hosts: number, isReadable: (request: string) => boolean) {
-	const {memory, gres = {}, gresPerHost = {}, licences = {}} = needs;
+	const {memory, gres = {}, gresPerHost = {}, gresPerTask = {}, licences = {}} = needs;
 	const usage = new Map<string, string>();
 	let fixesHosts = false;
 	if (memory && memory.megabytes > 0) {
@@ -34,6 +34,7 @@ function spell(needs: Needs, tasks: number, hosts: number, isReadable: (request:
 		fixesHosts = true;
 	}
 	for (const [name, count] of Object.entries({...gresPerHost, ...licences})) if (count > 0) usage.set(name, `${count}`);
+	for (const [name, count] of Object.entries(gresPerTask)) usage.set(name, `${count}/task`);
 	const amounts = [...usage].map(([name, amount]) => `${name}=${amount}`);
 	const conditions = [needs.select ?? '', needs.hosts ?? ''].filter(Boolean);
 	const whole = requestOf(conditions, amounts);

@@ -19,6 +19,7 @@ const fieldsByKey = new Map([
 	['tres', Field.RequestedTres],
 	['account', Field.Account],
 	['qos', Field.Qos],
+	['reservationname', Field.Reservation],
 	['cluster', Field.Cluster],
 	['submittime', Field.Submit],
 	['eligibletime', Field.Eligible],

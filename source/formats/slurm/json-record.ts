@@ -1,7 +1,8 @@
 import {type IndexRun, indexRun} from '../../model/index-runs.js';
 import type {JobRecord, Memory, Needs} from '../accounting/job-record.js';
 import type {JobRequests} from './job-requests.js';
-import {parseSubmitLine, type Submission} from './submit-line.js';
+import {parseSubmitLine, submissionFor} from './submit-line.js';
+import type {Options} from './submit-options.js';
 import {
 	isBlank,
 	memoryFromTotal,
@@ -59,7 +60,7 @@ function sizeOf(askedText: string, allocatedText: string, others: Needs, cpus: u
 	return {
 		requestedTasks: asked.cpus || positive(cpus),
 		allocatedTasks: allocated.cpus,
-		megabytes: allocated.megabytes,
+		tres: {asked, given: allocated},
 		minHosts: asked.nodes,
 		allocatedHosts: allocated.nodes,
 		needs: {
@@ -87,12 +88,31 @@ function parseMask(text: string): {indices: IndexRun[]} | undefined {
 	return indices.length > 0 ? {indices} : undefined;
 }
 
-/** What only the submitting command tells, which the database keeps from 23.02. */
-function submittedBy(line: string): Partial<JobRecord> & {submission?: Submission} {
-	if (isBlank(line)) return {};
-	const submission = parseSubmitLine(line);
-	const {command, depends, exclusive, throttle, minHosts, maxHosts} = submission;
-	return {submission, command, depends, exclusive, maxHosts, ...(throttle && {throttle}), ...(minHosts && {minHosts})};
+/** Older releases write a nice value with this added. */
+const NICE_OFFSET = 2 ** 31;
+
+/** What the controller holds of a job, as the options that ask for it. */
+function optionsInQueue(job: unknown): Options {
+	const count = (key: string) => positive(at(job, key))?.toString();
+	const sharing = [at(job, 'shared'), at(job, 'exclusive')].flatMap(wordsOf);
+	const isWhole = wordsOf(at(job, 'shared')).includes('none') || sharing.includes('true');
+	const written = at(job, 'nice', 'number') ?? at(job, 'nice');
+	const nice = typeof written === 'number' && written < NO_VALUE ? written : 0;
+	const options = {
+		exclusive: isWhole ? '' : sharing.find(word => /^(?:user|mcs|topo)$/.test(word)),
+		nice: nice ? String(nice > NICE_OFFSET / 2 ? nice - NICE_OFFSET : nice) : undefined,
+		'no-requeue': at(job, 'requeue') === false || at(job, 'batch_flag') === false ? '' : undefined,
+		nodes: count('max_nodes') && `${parseTres(textOf(at(job, 'tres_req_str'))).nodes ?? 1}-${count('max_nodes')}`,
+		ntasks: count('tasks') ?? '',
+		'cpus-per-task': count('cpus_per_task'),
+		'ntasks-per-node': numberOf(at(job, 'tasks_per_node')) === 0xfffe ? undefined : count('tasks_per_node'),
+		'time-min': count('time_minimum'),
+		nodelist: given(at(job, 'required_nodes')),
+		exclude: given(at(job, 'excluded_nodes')),
+		gres: given(at(job, 'tres_per_node')),
+		dependency: given(textOf(at(job, 'dependency')).replace(/\(\w+\)/g, '')),
+	};
+	return new Map(Object.entries(options).filter((entry): entry is [string, string] => entry[1] !== undefined));
 }
 
 /** `sacct --json`, and slurmrestd's `/slurmdb/`. */
@@ -108,7 +128,9 @@ function fromAccounting(job: unknown, id: number) {
 	return {
 		...identityOf(id, at(array, 'job_id'), at(array, 'task_id'), at(array, 'task'), leader, offset),
 		...sizeOf(asked, allocated, others, at(required, 'CPUs')),
-		...submittedBy(textOf(at(job, 'submit_line'))),
+		command: given(at(job, 'submit_line')),
+		stated: undefined,
+		reservation: given(at(job, 'reservation', 'name')),
 		user: textOf(at(job, 'user')) || textOf(at(job, 'association', 'user')),
 		submit: positive(at(time, 'submission')),
 		eligible: positive(at(time, 'eligible')),
@@ -133,11 +155,11 @@ function fromQueue(job: unknown, id: number) {
 	};
 	const [array, index, rest] = ['job_id', 'task_id', 'task_string'].map(key => at(job, `array_${key}`));
 	return {
-		submission: undefined,
+		stated: optionsInQueue(job),
+		reservation: given(at(job, 'resv_name')),
 		throttle: positive(at(job, 'array_max_tasks')),
 		...identityOf(id, array, index, rest, at(job, 'het_job_id'), at(job, 'het_job_offset')),
 		...sizeOf(text('tres_req_str'), text('tres_alloc_str'), others, at(job, 'cpus')),
-		maxHosts: positive(at(job, 'max_nodes')),
 		user: text('user_name') || String(numberOf(at(job, 'user_id')) ?? ''),
 		submit: positive(at(job, 'submit_time')),
 		eligible: positive(at(job, 'eligible_time')),
@@ -146,8 +168,6 @@ function fromQueue(job: unknown, id: number) {
 		minutes: positive(at(job, 'time_limit')),
 		states: wordsOf(at(job, 'job_state')),
 		reason: given(at(job, 'state_reason')),
-		exclusive: wordsOf(at(job, 'shared')).includes('none') || wordsOf(at(job, 'exclusive')).includes('true'),
-		depends: given(text('dependency').replace(/\(\w+\)/g, '')),
 		command: given(at(job, 'command')),
 	};
 }
@@ -156,7 +176,7 @@ function fromQueue(job: unknown, id: number) {
 export function recordOfJson(job: unknown, line: number, requests: JobRequests): JobRecord | undefined {
 	const id = numberOf(at(job, 'job_id'));
 	if (id === undefined) return undefined;
-	const {minutes, states, submission, megabytes, ...fields} = at(job, 'time')
+	const {minutes, states, stated, tres, command, ...fields} = at(job, 'time')
 		? fromAccounting(job, id)
 		: fromQueue(job, id);
 	// The first word is the state, and any others are flags.
@@ -168,8 +188,7 @@ export function recordOfJson(job: unknown, line: number, requests: JobRequests):
 		state,
 		name: textOf(at(job, 'name')),
 		account: textOf(at(job, 'account')),
-		// A waiting job may name several partitions.
-		queue: textOf(at(job, 'partition')).split(',')[0],
+		queue: textOf(at(job, 'partition')),
 		qos: textOf(at(job, 'qos')),
 		limit: minutes && minutes * 60,
 	};
@@ -177,8 +196,10 @@ export function recordOfJson(job: unknown, line: number, requests: JobRequests):
 	const hasRun =
 		state !== 'PEND' && fields.start !== undefined && (nodeList !== undefined || fields.start !== fields.end);
 	const whole = hasRun ? {...record, nodeList, end: state === 'RUN' ? undefined : fields.end} : neverStarted(record);
-	requests.complete(whole, submission, megabytes, nodeList);
-	return whole;
+	// The queue's command is the script, whose arguments are no options.
+	const submitted = command && !stated ? parseSubmitLine(command) : undefined;
+	requests.complete(whole, submissionFor(record.id, submitted, stated), {...tres, nodeList});
+	return {...whole, command};
 }
 
 function neverStarted(record: JobRecord): JobRecord {

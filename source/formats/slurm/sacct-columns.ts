@@ -33,6 +33,7 @@ export enum Field {
 	Constraints,
 	SubmitLine,
 	Reason,
+	Reservation,
 	Count,
 }
 
@@ -88,6 +89,7 @@ const columns = new Map<string, Column>(
 		constraints: column(Field.Constraints, /^(?:[\w.:=*()[\]-]+(?:[&|,][\w.:=*()[\]-]+)*)?$/, 4),
 		submitline: column(Field.SubmitLine, any, 4),
 		reason: column(Field.Reason, any),
+		reservation: column(Field.Reservation, any),
 		'comment admincomment systemcomment extra workdir wckey container stdin stdout stderr': column(undefined, any, 2),
 		flags: column(undefined, /^[A-Za-z,]*$/, 1),
 		'exitcode derivedexitcode': column(undefined, /^(?:\d+:\d+)?$/),
@@ -122,7 +124,7 @@ export function columnNamed(heading: string, mayBeCut = false): Column {
 }
 
 const COMMAND =
-	'sacct -a -X -P -D -S START -E END -o JobID,JobName,User,Account,Partition,QOS,Submit,Eligible,Start,End,Elapsed,Timelimit,State,ReqTRES,AllocTRES,NodeList,Reason,Constraints';
+	'sacct -a -X -P -D -S START -E END -o JobID,JobName,User,Account,Partition,QOS,Submit,Eligible,Start,End,Elapsed,Timelimit,State,ReqTRES,AllocTRES,NodeList,Reason,Constraints,Reservation,SubmitLine';
 
 export const sacctAdvice = `this gives all that is needed: ${COMMAND}`;
 

@@ -9,7 +9,8 @@ import type {Input} from '../reader.js';
 import {JobRequests} from './job-requests.js';
 import {Cells} from './sacct-cells.js';
 import {Field} from './sacct-columns.js';
-import {parseSubmitLine} from './submit-line.js';
+import {parseSubmitLine, submissionFor} from './submit-line.js';
+import type {Options} from './submit-options.js';
 import {
 	isBlank,
 	memoryFromTotal,
@@ -32,13 +33,17 @@ const withoutCutItem = (list: string) => list.replace(/(?:^|,)[^,]*\+$/, '');
 
 const MOST_KNOWN_NEEDS = 100_000;
 
+/** What the controller tells of a job that a row has no room for. It goes over the cells. */
+export interface Besides {
+	readonly known: Partial<JobRecord>;
+	readonly options: Options;
+}
+
 /** Reads rows of Slurm's accounting fields into a log builder. */
 export class RecordReader {
 	cells: Cells;
 	readonly log: LogBuilder;
 	private readonly zone: Zone;
-	/** Whether hosts' memory is known, so that a job can ask for all of it. */
-	private readonly knowsMemory: boolean;
 	private readonly requests: JobRequests;
 	private readonly record: JobRecord = {line: 0, id: 0};
 	private needsCells = new Tuples(6);
@@ -54,8 +59,6 @@ export class RecordReader {
 			? -1
 			: this.log.nodeList(text.startsWith('None ') ? '' : unlessBlank(text)),
 	);
-	/** A job that has not started may name several. */
-	private readonly partitions = new Interner(text => text.split(',')[0]);
 	private readonly counts = new Interner(parseCount);
 	private readonly limits = new Interner(parseSlurmDuration);
 	private readonly states = new Interner(parseState);
@@ -75,7 +78,6 @@ export class RecordReader {
 		this.log = new LogBuilder({usesUnderscores: true, expectedJobs});
 		this.requests = new JobRequests(input.cluster);
 		this.zone = zoneNamed(input.timeZone ?? 'UTC');
-		this.knowsMemory = input.cluster?.hosts?.some(({mem = 0}) => mem > 1) ?? false;
 	}
 
 	/** For the rows of another table. */
@@ -83,8 +85,8 @@ export class RecordReader {
 		this.cells = new Cells(fields, Field.Count);
 	}
 
-	/** Takes the row in `cells`. Returns why not, if it is no row of a job or a step. `known` goes over its cells. */
-	read(line: number, known?: Partial<JobRecord>): string | undefined {
+	/** Takes the row in `cells`. Returns why not, if it is no row of a job or a step. */
+	read(line: number, besides?: Besides): string | undefined {
 		const {cells, record} = this;
 		const idField = cells.has(Field.Id) ? Field.Id : Field.RawId;
 		const number = cells.whole(idField);
@@ -110,19 +112,20 @@ export class RecordReader {
 		record.nameIndex = cells.value(Field.Name, this.titles);
 		record.user = cells.value(Field.User, this.names) || cells.value(Field.Uid, this.names);
 		record.account = cells.value(Field.Account, this.words);
-		record.queue = cells.value(Field.Partition, this.partitions);
+		record.queue = cells.value(Field.Partition, this.names);
 		record.qos = cells.value(Field.Qos, this.words);
 		record.reason = cells.value(Field.Reason, this.words);
 		record.limit = cells.value(Field.Limit, this.limits);
-		this.readRequest();
-		this.log.add(known ? {...record, ...known} : record);
+		record.reservation = cells.value(Field.Reservation, this.words) || undefined;
+		this.readRequest(besides?.options);
+		this.log.add(besides ? {...record, ...besides.known} : record);
 		return undefined;
 	}
 
 	/** The same for a row that has been cut into strings. Returns false, and counts it as skipped, if it is no row. */
-	readTexts(texts: readonly string[], line: number, known?: Partial<JobRecord>): boolean {
+	readTexts(texts: readonly string[], line: number, besides?: Besides): boolean {
 		this.cells.fill(texts);
-		const problem = this.read(line, known);
+		const problem = this.read(line, besides);
 		if (problem) this.log.skip(problem, line);
 		return !problem;
 	}
@@ -154,36 +157,36 @@ export class RecordReader {
 		return true;
 	}
 
-	private readRequest(): void {
+	private readRequest(stated?: Options): void {
 		const {cells, record} = this;
 		const asked = cells.value(Field.RequestedTres, this.tres);
 		const given = cells.value(Field.AllocatedTres, this.tres);
-		const submission = cells.value(Field.SubmitLine, this.submissions);
+		const submission = submissionFor(record.id, cells.value(Field.SubmitLine, this.submissions), stated);
 		const cpus = cells.value(Field.Cpus, this.counts) || given?.cpus;
 		const nodes = cells.value(Field.Nodes, this.counts) || given?.nodes;
 		record.requestedTasks = cells.value(Field.RequestedCpus, this.counts) || asked?.cpus || cpus;
 		record.allocatedTasks = record.neverStarted ? undefined : cpus;
 		record.allocatedHosts = record.neverStarted ? undefined : nodes;
-		const askedHosts = cells.value(Field.RequestedNodes, this.counts) || asked?.nodes || nodes;
-		record.minHosts = submission?.minHosts ?? askedHosts;
-		record.maxHosts = submission?.maxHosts;
-		const isRange = submission?.hasTaskPerHost && (record.requestedTasks ?? 0) <= (submission.minHosts ?? 0);
-		record.maxTasks = isRange ? submission.maxHosts : undefined;
-		record.throttle ??= submission?.throttle;
-		record.depends = submission?.depends;
-		record.command = submission?.command;
+		record.minHosts =
+			cells.value(Field.RequestedNodes, this.counts) || asked?.nodes || (record.neverStarted ? nodes : undefined);
+		if (submission && record.eligible === undefined) {
+			const {begin, delay} = submission;
+			record.eligible = begin ? this.zone.toUnix(begin) : delay && (record.submit ?? 0) + delay;
+		}
 		const memory = cells.value(Field.RequestedMemory, this.memories);
-		const takesAllMemory = this.knowsMemory && memory?.megabytes === 0 && memory.per === 'host' && !given?.megabytes;
-		record.exclusive = submission?.exclusive || takesAllMemory;
-		record.needs = this.needsOf(asked, given, memory);
+		record.exclusive =
+			memory?.megabytes === 0 && memory.per === 'host' && !given?.megabytes && this.requests.knowsMemory;
+		const features = cells.has(Field.Constraints)
+			? cells.value(Field.Constraints, this.constraints)
+			: submission?.features;
+		record.needs = this.needsOf(asked, given, memory, features);
 		const namesHosts = submission?.wantedHosts ?? submission?.excludedHosts;
-		this.requests.complete(record, submission, given?.megabytes, namesHosts && cells.text(Field.NodeList));
+		this.requests.complete(record, submission, {asked, given, nodeList: namesHosts && cells.text(Field.NodeList)});
 	}
 
 	/** The same object for the same cells, so that their request is worked out once. */
-	private needsOf(asked?: Tres, given?: Tres, memory?: Memory): Needs {
+	private needsOf(asked?: Tres, given?: Tres, memory?: Memory, features?: string): Needs {
 		const {cells} = this;
-		const features = cells.value(Field.Constraints, this.constraints);
 		const gresPerHost = cells.value(Field.Gres, this.gres);
 		const licences = cells.value(Field.Licences, this.licences);
 		if (this.needs.length > MOST_KNOWN_NEEDS) [this.needsCells, this.needs] = [new Tuples(6), []];

@@ -63,7 +63,8 @@ const stateWords: Record<NonNullable<JobRecord['state']>, string> = {
 	CANCELLED: 'CANCELLED CA PREEMPTED PR REVOKED RV',
 	PEND: 'PENDING PD REQUEUE_HOLD RH REQUEUE_FED RF RESV_DEL_HOLD RD',
 	RUN: 'RUNNING R SUSPENDED S CONFIGURING CF STOPPED ST SIGNALING SI',
-	REQUEUED: 'REQUEUED RQ RESIZING RS',
+	REQUEUED: 'REQUEUED RQ',
+	RESIZED: 'RESIZING RS',
 };
 const states = Object.entries(stateWords).flatMap(([state, words]) =>
 	words.split(' ').map(word => [word, state as JobRecord['state']] as const),

@@ -2,7 +2,7 @@ import {runSlurmCommand} from '../run-command.js';
 import {type Period, type QueryName, queries} from './queries.js';
 
 /** Variables by which a user changes what these commands print, or which cluster they ask. */
-const preferences = /^(SACCT|SACCTMGR|SQUEUE|SCONTROL|SINFO|LC)_|^(SLURM_CLUSTERS|LANGUAGE)$/;
+const preferences = /^(SACCT|SACCTMGR|SQUEUE|SCONTROL|SINFO|SSHARE|LC)_|^(SLURM_CLUSTERS|LANGUAGE)$/;
 
 export type Ask = (query: QueryName, period: Period) => Promise<string>;
 

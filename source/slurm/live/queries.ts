@@ -24,11 +24,22 @@ const sharedColumns = {
 	State: 'State',
 	Reason: 'Reason',
 	Constraints: 'Feature',
+	Reservation: 'Reservation',
 	JobName: 'Name',
 };
-const squeueFields = {...sharedColumns, Dependency: 'Dependency'};
+/** The controller also knows what a script's own `#SBATCH` lines asked for. */
+const squeueFields = {
+	...sharedColumns,
+	Dependency: 'Dependency',
+	Nice: 'Nice',
+	Requeue: 'Requeue',
+	OverSubscribe: 'OverSubscribe',
+	WantedNodes: 'ReqNodes',
+	ExcludedNodes: 'ExcNodes',
+	TresPerNode: 'tres-per-node',
+};
 
-export type Column = keyof typeof squeueFields | 'ReqTRES' | 'Suspended' | 'SubmitLine';
+export type Column = keyof typeof squeueFields | 'ReqTRES' | 'Suspended' | 'SubmitLine' | 'Partitions';
 
 const oldSacctColumns = [...Object.keys(sharedColumns), 'ReqTRES', 'Suspended'] as Column[];
 export const columnsOf = {
@@ -74,6 +85,8 @@ export const queries = {
 	partitions: () => ['scontrol', '--all', '--oneliner', 'show', 'partition'],
 	nodes: () => ['scontrol', '--all', '--oneliner', 'show', 'node'],
 	reservations: () => ['scontrol', '--oneliner', 'show', 'reservation'],
+	topology: () => ['scontrol', 'show', 'topology'],
+	shares: () => ['sshare', '--all', '--long', '--parsable2'],
 	associations: () => sacctmgr('assoc', 'tree'),
 	qos: () => sacctmgr('qos'),
 	outages: (period: Period) => sacctmgr('event', ...between(period)),

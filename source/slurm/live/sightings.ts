@@ -3,6 +3,7 @@ import type {JobRecord} from '../../formats/accounting/job-record.js';
 import type {LogBuilder} from '../../formats/accounting/log-builder.js';
 import {columnNamed} from '../../formats/slurm/sacct-columns.js';
 import {RecordReader} from '../../formats/slurm/sacct-records.js';
+import type {Options} from '../../formats/slurm/submit-options.js';
 import {parseSlurmDuration} from '../../formats/slurm/values.js';
 import type {Live} from '../../model/live.js';
 import {gateOfLoggedReason} from '../../model/record.js';
@@ -25,7 +26,8 @@ function seenAgain(known: Row | undefined, {Eligible, Start, End, AllocTRES, Nod
 	// Of a job that pends, the times are forecasts and the resources a request.
 	if (state === 'PEND') {
 		const keepsGate = isGate(known?.Reason) && !isGate(Reason);
-		return {...known, ...rest, Eligible, ReqTRES: AllocTRES, Reason: keepsGate ? known?.Reason : Reason};
+		const asked = {ReqTRES: AllocTRES, Partitions: rest.Partition};
+		return {...known, ...rest, ...asked, Eligible, Reason: keepsGate ? known?.Reason : Reason};
 	}
 	// A job that is completing lists only the nodes that it has yet to leave.
 	const hosts = rest.State === 'COMPLETING' ? {NodeList, AllocTRES, ...known} : {NodeList, AllocTRES};
@@ -49,6 +51,20 @@ function besidesItsCells(row: Row, present: number): Partial<JobRecord> {
 	if (stateIn(row) !== 'RUN') return depends;
 	const soFar = present - (timeIn(row.Start) ?? present);
 	return {...depends, state: 'DONE', elapsed: Math.max(soFar + 1, limit ?? soFar + UNLIMITED_STANDS_FOR)};
+}
+
+/** What squeue says of a job, as the options that ask for it. */
+function optionsIn(row: Row): Options {
+	const options = {
+		partition: row.Partitions?.includes(',') ? row.Partitions : undefined,
+		nice: row.Nice,
+		'no-requeue': row.Requeue === '0' ? '' : undefined,
+		exclusive: /^(?:user|mcs|topo)$/i.exec(row.OverSubscribe ?? '')?.[0].toLowerCase(),
+		nodelist: row.WantedNodes,
+		exclude: row.ExcludedNodes,
+		gres: row.TresPerNode,
+	};
+	return new Map(Object.entries(options).filter((entry): entry is [string, string] => entry[1] !== undefined));
 }
 
 /** Every job that squeue and sacct have told of. The controller is believed about what it still remembers. */
@@ -94,7 +110,8 @@ export class Sightings {
 			if ((timeIn(row.Submit) ?? 0) > to || (timeIn(row.End) ?? from) < from) continue;
 			isEmpty = false;
 			const texts = columnsOf.history.map(column => row[column] ?? '');
-			if (!reader.readTexts(texts, NO_LINE, besidesItsCells(row, this.lookedAt))) continue;
+			const besides = {known: besidesItsCells(row, this.lookedAt), options: optionsIn(row)};
+			if (!reader.readTexts(texts, NO_LINE, besides)) continue;
 			if (stateIn(row) === 'RUN') log.adjust('still running, taken to run to its limit', NO_LINE);
 			else if (this.vanished.has(key)) log.adjust('end unknown, ended when last seen', NO_LINE);
 		}
