@@ -119,7 +119,7 @@ async function recordAndKill(input, bytes) {
 
 test('a recording whose process is killed resumes to the decisions of the uninterrupted run', {timeout}, async () => {
 	let interrupted = 0;
-	for (const [small, part] of fc.sample(fc.tuple(sites, share), {seed, numRuns: isLong ? 30 : 3})) {
+	for (const [small, part] of await fc.sample(fc.tuple(sites, share), {seed, numRuns: isLong ? 30 : 3})) {
 		const site = repeated(small);
 		const input = write('long.yaml', scenarioText(site));
 		const whole = recordingOf(await loadWorkload({path: input}));
