@@ -12,10 +12,14 @@ import {bareNode, baseline, cache, inProcess, library, outputOf, xceSim} from '.
 import {screenCases} from './screen-cases.js';
 import {generateSite, siteScenario} from './site.js';
 
-const replay =
-	policy =>
-	({path, slots}) =>
-		xceSim('run', path, '--policy', policy, ...(slots ? ['--slots', slots] : []));
+const argumentsFor = ({path, slots, cluster = []}, policy) => [
+	path,
+	'--policy',
+	policy,
+	...cluster,
+	...(slots ? ['--slots', slots] : []),
+];
+const replay = policy => input => xceSim('run', ...argumentsFor(input, policy));
 const baselineUnder = policy => ({name: 'baseline', command: ({path, slots}) => baseline(path, policy, slots)});
 const plainRun = {name: 'run', command: replay('easy')};
 const recording = `${cache}/recording.replay`;
@@ -25,14 +29,12 @@ function verifyRecording(input) {
 	return xceSim('verify', recording);
 }
 const page = `${cache}/report.html`;
-const report =
-	policy =>
-	({path, slots}) => {
-		const command = xceSim('report', path, '--policy', policy, ...(slots ? ['--slots', slots] : []), '--out', page);
-		outputOf(command);
-		if (statSync(page).size >= 3e6) throw new Error('the report is not under 3 MB');
-		return command;
-	};
+const report = policy => input => {
+	const command = xceSim('report', ...argumentsFor(input, policy), '--out', page);
+	outputOf(command);
+	if (statSync(page).size >= 3e6) throw new Error('the report is not under 3 MB');
+	return command;
+};
 const startUp = {name: 'node -e ""', command: () => bareNode};
 
 /** The measure of work that the baseline cannot do: its time on KTH×10 under easy. */
@@ -150,6 +152,24 @@ export const cases = [
 		target: 30,
 		runs: 1,
 	},
+	{
+		name: 'month under site',
+		input: 'month',
+		ours: replay('site'),
+		against: unit,
+		target: 500,
+		megabytes: 1000,
+		runs: 1,
+	},
+	{
+		name: 'three times the days',
+		input: 'month',
+		ours: replay('site'),
+		against: {name: 'ten days', input: 'ten days', command: replay('site')},
+		target: 4,
+		runs: 1,
+	},
+	{name: 'month recorded report', input: 'month', ours: report('recorded'), against: unit, target: 100, runs: 1},
 	{name: 'sacct read', input: 'million rows', ours: readOnly, against: unit, target: 20, megabytes: 600, runs: 3},
 	{name: 'sacct site easy', input: 'site sacct', ours: onItsSite, against: unit, target: 20, runs: 3},
 	{name: 'Curie record', input: 'Curie', ours: record, against: plainRun, target: 3, runs: 3},

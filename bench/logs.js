@@ -1,4 +1,5 @@
 // The logs that are replayed, unpacked into the cache so that both programs read the same plain file.
+import {execFileSync} from 'node:child_process';
 import {existsSync, readdirSync, readFileSync, renameSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {gunzipSync} from 'node:zlib';
@@ -78,6 +79,18 @@ hosts: [{name: a, slots: 1}]
 jobs: [{runtime: ${runtime}}, {array: 1-${elements}, runtime: 1, hold: true}, {runtime: 5}]
 `;
 
+/** A busy Slurm site of 1,000 nodes: its dump, and the flags that name its cluster files. */
+function busySite(days) {
+	const folder = join(cache, `busy-site-${days}`);
+	try {
+		execFileSync('python3', ['bench/month.py', folder, '--days', `${days}`], {stdio: ['ignore', 'ignore', 'inherit']});
+	} catch (error) {
+		fail(`The benchmark needs python3 to run bench/month.py: ${error.message}`);
+	}
+	const cluster = ['slurm.conf', 'assoc.txt', 'qos.txt'].flatMap(name => ['--cluster', join(folder, name)]);
+	return {path: join(folder, 'sacct.txt'), cluster};
+}
+
 const inputs = {
 	'KTH×10': {log: 'KTH', edit: endToEnd(10)},
 	'KTH-over': {log: 'KTH', edit: squeezed(0.6)},
@@ -94,14 +107,17 @@ const inputs = {
 	'idle moment': {file: 'idle-moment.yaml', generate: () => idling('5s', 1)},
 	'site sacct': {file: 'site.sacct', generate: () => sacctDump(generateSite({hosts: 2000, jobs: 200_000}))},
 	'million rows': {file: 'million.sacct', generate: () => sacctDump(generateSite({hosts: 2000, jobs: 1_000_000}))},
+	month: {days: 30},
+	'ten days': {days: 10},
 	'fair site': {file: 'fair-site.yaml', generate: siteWith(fairTreeAndLimit)},
 };
 
-/** Returns a function from an input's name to {path, slots, standIn}, which prepares each input once. */
+/** Returns a function from an input's name to {path, slots, cluster, standIn}, which prepares each input once. */
 export function inputsFrom(logs) {
 	const prepared = new Map();
 	function prepare(name) {
-		const {log, edit, file, generate} = inputs[name];
+		const {log, edit, file, generate, days} = inputs[name];
+		if (days) return busySite(days);
 		if (generate) return {path: writeLog(file, generate())};
 		const {prefix, slots, like} = publicLogs[log];
 		const found = logs.find(each => each.name.startsWith(prefix));
