@@ -22,6 +22,7 @@ import type {Invocation} from './invocation.js';
 import {printJson, printLines} from './output.js';
 import {clearProgress, ProgressBar} from './progress.js';
 import {dashboardCommand} from './shell-command.js';
+import {trustIn} from './trust.js';
 import {checkPagePath, writePage} from './write-page.js';
 
 const MOST_REPEATS = 100;
@@ -56,6 +57,7 @@ function comparisonLines(comparison: Comparison, {name, calendar}: Workload, cha
 		`  other  ${machine(other)}${period(other)}, with ${changes.join(' ')}`,
 		'',
 		...figureLines(comparison, names),
+		...(comparison.trust ? [`How far to trust it: ${comparison.trust.text}`] : []),
 		...Object.entries(base.skipped).map(([cause, count]) => `Left out ${plural(count, 'job')}: ${cause}`),
 		...unstarted('base'),
 		...unstarted('other'),
@@ -130,7 +132,12 @@ export default async function compareCommand(call: Invocation): Promise<number> 
 	const reruns = await rerunsOf([inputs.base, inputs.other], [base, other], count, performance.now() - began, threads);
 
 	const command = first && dashboardCommand(inputs[first.side].spec, [], first.round);
-	const comparison = {...withNoise(once, reruns), firstDifference: first && {...first, command: command ?? undefined}};
+	const trust = await trustIn(inputs.base);
+	const comparison = {
+		...withNoise(once, reruns),
+		trust,
+		firstDifference: first && {...first, command: command ?? undefined},
+	};
 	const changes = [...clusters, ...assignments];
 	await (json ? printJson(comparison) : printLines(comparisonLines(comparison, base, changes)));
 	if (out !== undefined) {

@@ -83,12 +83,20 @@ export const subcommands: readonly Subcommand[] = [
 	},
 	{
 		name: 'verify',
-		summary: "Compare a recording's decisions with the engine's",
-		usage: ['FILE.replay'],
-		examples: ['xce-sim verify night.replay', 'xce-sim verify night.replay --policy fcfs --json'],
+		summary: "Hold a policy to a log's real starts, or the engine to a recording's decisions",
+		usage: ['FILE'],
+		examples: [
+			'xce-sim verify sacct.txt --cluster slurm.conf',
+			'xce-sim verify log.swf.gz --policy fcfs --json',
+			'xce-sim verify night.replay',
+		],
 		flags: ['strict', 'json', ...inputFlags],
-		about: 'A recording is what run --record writes. The exit status is 1 if any decision differs.',
-		meanings: {strict: 'compare whole pending reasons, not just the main ones', json: 'print the verdict as JSON'},
+		about:
+			'For a log the exit status is 0, however few starts match. For a recording, which run --record writes, it is 1 if any decision differs.',
+		meanings: {
+			strict: 'for a recording: compare whole pending reasons, not just the main ones',
+			json: 'print the verdict as JSON',
+		},
 		load: () => import('./verify.js'),
 	},
 	{

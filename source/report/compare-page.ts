@@ -12,7 +12,7 @@ import {neverStartedLines} from '../analysis/summary-text.js';
 import {formatTime} from '../base/clock.js';
 import {formatCount, formatDuration, plural} from '../base/units.js';
 import type {Workload} from '../model/workload.js';
-import {caveats} from './caveats.js';
+import {caveats, trustSection} from './caveats.js';
 import {amountAxis, figure, labelledRows, unitFor} from './chart.js';
 import {type Content, element, facts, note, type Origin, page, paragraph, section, swatch, table} from './page.js';
 import {groupName} from './wording.js';
@@ -141,6 +141,7 @@ export function comparePage(
 			table(['', ...(record ? ['Record'] : []), 'Base', 'Alternative', 'Change'], figureRows),
 			firstDifference && note(noiseSentences(comparison).join(' ')),
 		),
+		trustSection(comparison.trust),
 		jobRows.length > 0 &&
 			section(
 				'Who gains and who loses',

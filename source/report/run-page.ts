@@ -1,11 +1,13 @@
 import {type Findings, groupings, type LongestWait, MOST_JOBS_DRAWN} from '../analysis/findings/findings.js';
 import {summaryRows} from '../analysis/summary-text.js';
+import type {Trust} from '../analysis/verify/log/result.js';
 import {formatTime} from '../base/clock.js';
 import {quantile} from '../base/quantile.js';
 import {formatCount, formatDuration, formatShare, plural} from '../base/units.js';
 import {jobAndUser} from '../explain/wording.js';
 import {profileOf} from '../model/jobs.js';
 import {key, states} from './causes.js';
+import {trustSection} from './caveats.js';
 import {type Content, element, facts, note, type Origin, page, paragraph, section, table} from './page.js';
 import {distributionChart, ganttChart, groupChart, overTimeCharts} from './run-charts.js';
 import {percent, sourceOf} from './wording.js';
@@ -96,7 +98,7 @@ function longestWait(
 	);
 }
 
-export function runPage(findings: Findings, origin: Origin): string {
+export function runPage(findings: Findings, origin: Origin, trust?: Trust): string {
 	const {workload, summary, waits, waiting, overTime, longest, spells} = findings;
 	const {name, calendar} = workload;
 	const period = `${formatTime(overTime.from, calendar)} to ${formatTime(overTime.to, calendar)}`;
@@ -106,6 +108,7 @@ export function runPage(findings: Findings, origin: Origin): string {
 		origin,
 		element('p.lead', lead(findings)),
 		tiles(findings),
+		trustSection(trust),
 		overTime.to > overTime.from &&
 			section(
 				'Over time',

@@ -1,5 +1,7 @@
 // A comparison as plain data. Times are in seconds, and shares from 0 to 1.
+
 import type {Summary} from '../summary.js';
+import type {Trust} from '../verify/log/result.js';
 
 /** Of one replay: waits are of the jobs submitted in its window, and use is what falls in it. */
 export interface Figures extends Summary {
@@ -63,6 +65,8 @@ export interface Comparison {
 	readonly other: Figures;
 	/** The log's own schedule, if it has one. */
 	readonly record?: Figures;
+	/** How well the base's policy makes the log's own starts. */
+	readonly trust?: Trust;
 	readonly firstDifference: FirstDifference | null;
 	readonly figures: readonly FigureChange[];
 	/** Sizes in order; the others from the greatest gain to the greatest loss, in total time waited. */

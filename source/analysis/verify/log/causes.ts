@@ -1,4 +1,5 @@
-import type {Refusal, Run, Verdict, Watcher} from '../../../scheduler/index.js';
+import type {MainReason} from '../../../model/reason.js';
+import type {Refusal, Run, SchedulerView, Verdict, Watcher} from '../../../scheduler/index.js';
 import type {Cause} from './result.js';
 
 /** Hears what the policy says of a job that really starts. */
@@ -9,16 +10,18 @@ export class Witness implements Watcher {
 
 	constructor(
 		readonly job: number,
-		private readonly countStarts: () => number,
+		private readonly scheduler: SchedulerView,
+		private readonly choosesHosts: boolean,
 	) {}
 
-	wantsCause(): boolean {
-		return true;
+	/** A shortfall is found on hosts, which an engine that only counts slots has not chosen. */
+	wantsCause(reason: MainReason): boolean {
+		return reason === 'RESERVED' || this.choosesHosts;
 	}
 
 	turn(verdict: Verdict): void {
 		this.refusal = verdict.kind === 'starts' ? undefined : verdict;
-		this.startsBefore = this.countStarts();
+		this.startsBefore = this.scheduler.moves.starts.length;
 	}
 }
 

@@ -45,3 +45,8 @@ export interface Fidelity {
 	/** `realStart` is null for a job that never started. */
 	readonly firstEarly: {readonly job: string; readonly time: number; readonly realStart: number | null} | null;
 }
+
+/** What `compare` and `report` quote. */
+export interface Trust extends Pick<Fidelity, 'policy' | 'starts' | 'matched' | 'sameHosts' | 'early' | 'startsInLog'> {
+	readonly text: string;
+}

@@ -2,7 +2,7 @@ import {Engine, Next} from '../../../engine/engine.js';
 import type {Guide, GuidedStart} from '../../../engine/guide.js';
 import {Phase} from '../../../engine/state.js';
 import {JobLabels} from '../../../model/job-labels.js';
-import type {JobTable} from '../../../model/jobs.js';
+import {type JobTable, profileOf} from '../../../model/jobs.js';
 import {sharesOf, tasksOn} from '../../../model/placement.js';
 import type {Workload} from '../../../model/workload.js';
 import type {Run} from '../../../scheduler/index.js';
@@ -20,6 +20,7 @@ const startOf = ({recordedStart, submit}: JobTable, job: number) => Math.max(rec
 class StepTest implements Guide {
 	nextRound = Infinity;
 	private readonly engine: Engine;
+	private readonly choosesHosts: boolean;
 	private readonly window: {readonly from: number; readonly to: number};
 	/** The jobs that started, by when, and how many of them have been taken. */
 	private readonly byStart: Int32Array;
@@ -39,7 +40,8 @@ class StepTest implements Guide {
 
 	constructor(workload: Workload, mostInstants: number) {
 		const {jobs, window = {from: -Infinity, to: Infinity}} = workload;
-		this.engine = new Engine(workload, jobs.recordedHosts.some(Boolean));
+		this.choosesHosts = jobs.recordedHosts.some(Boolean) || jobs.profiles.some(({request}) => request);
+		this.engine = new Engine(workload, this.choosesHosts);
 		this.engine.review.guide = this;
 		this.window = window;
 		this.byStart = Int32Array.from(jobs.id.keys())
@@ -76,9 +78,10 @@ class StepTest implements Guide {
 
 	watchers(): Witness[] | undefined {
 		if (!this.isTested) return undefined;
-		const {moves} = this.engine.state.scheduler;
-		const countStarts = () => moves.starts.length;
-		this.witnesses = new Map(this.due.slice(0, MOST_WITNESSES).map(job => [job, new Witness(job, countStarts)]));
+		const {scheduler} = this.engine.state;
+		this.witnesses = new Map(
+			this.due.slice(0, MOST_WITNESSES).map(job => [job, new Witness(job, scheduler, this.choosesHosts)]),
+		);
 		return [...this.witnesses.values()];
 	}
 
@@ -109,7 +112,8 @@ class StepTest implements Guide {
 			if (isSame) this.counts.sameHosts++;
 			else if (hosts) strays.push({run, index, cause: 'ROOM_TAKEN_ELSEWHERE'});
 			const isSized = run.tasks === jobs.recordedTasks[job] || run.placement.tasks === jobs.recordedTasks[job];
-			starts.push({job, run: isSized && (isSame || !hosts) ? run : undefined});
+			const isInQueue = run.queue === undefined || run.queue === profileOf(jobs, job).queue;
+			starts.push({job, run: isSized && isInQueue && (isSame || !hosts) ? run : undefined});
 			isRoomFreed ||= run.end === run.start;
 		}
 		// A job that takes no time ends within the instant, and the policy has another round after any end.

@@ -25,10 +25,16 @@ const causeTexts: Record<Cause, string> = {
 };
 
 /** Such as "makes 482 of Slurm's 500 starts, 480 on the same nodes; 9 too early". */
-export function fidelityText({starts, matched, sameHosts, early}: Fidelity, {site}: Workload): string {
+function fidelityText({starts, matched, sameHosts, early}: Fidelity, {site}: Workload): string {
 	const whose = site.scheduler?.policy === 'slurm' ? "Slurm's" : "the log's";
 	const hosts = sameHosts === null ? '' : `, ${formatCount(sameHosts)} on the same nodes`;
 	return `makes ${formatCount(matched)} of ${whose} ${plural(starts, 'start')}${hosts}; ${formatCount(early)} too early`;
+}
+
+export function trustText(fidelity: Fidelity, workload: Workload): string {
+	const {policy, starts, startsInLog} = fidelity;
+	const sample = starts < startsInLog ? ` That is an evenly spread sample of its ${plural(startsInLog, 'start')}.` : '';
+	return `Put in the real scheduler's place at each start, ${policy} ${fidelityText(fidelity, workload)}.${sample}`;
 }
 
 export function fidelityLines(fidelity: Fidelity, workload: Workload): string[] {
