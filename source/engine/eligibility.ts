@@ -28,9 +28,10 @@ export interface SavedEligibility {
 	readonly held: readonly number[];
 	readonly dropped: readonly number[];
 	readonly cutShort: readonly number[];
+	readonly requeued: readonly (readonly [job: number, begin: number])[];
 }
 
-export const initialEligibility: SavedEligibility = {clock: -1, held: [], dropped: [], cutShort: []};
+export const initialEligibility: SavedEligibility = {clock: -1, held: [], dropped: [], cutShort: [], requeued: []};
 
 /** What keeps pending jobs out of the queue: holds, begin times and dependencies. */
 export class Eligibility {
@@ -40,6 +41,8 @@ export class Eligibility {
 	readonly held: RangeSet;
 	/** Jobs killed before they started, or before their submission. */
 	readonly dropped: RangeSet;
+	/** Pending jobs that Slurm has requeued, and when each may begin again. */
+	readonly requeued: Map<number, number>;
 	readonly dependencies: Dependencies | undefined;
 	/** Jobs that ended otherwise than the table says. With these, no outcome need be kept for dependencies. */
 	private readonly cutShort: RangeSet;
@@ -55,6 +58,7 @@ export class Eligibility {
 		this.held = RangeSet.of(saved.held);
 		this.dropped = RangeSet.of(saved.dropped);
 		this.cutShort = RangeSet.of(saved.cutShort);
+		this.requeued = new Map(saved.requeued);
 		const hasAny = jobs.profiles.some(({depends}) => depends);
 		this.dependencies = hasAny ? new Dependencies(jobs, job => this.fateOf(job)) : undefined;
 	}
@@ -65,11 +69,16 @@ export class Eligibility {
 			held: this.held.toBounds(),
 			dropped: this.dropped.toBounds(),
 			cutShort: this.cutShort.toBounds(),
+			requeued: [...this.requeued],
 		};
 	}
 
+	beginOf(job: number): number {
+		return this.requeued.size > 0 ? (this.requeued.get(job) ?? this.jobs.begin[job]) : this.jobs.begin[job];
+	}
+
 	gateOf(job: number): Gate | undefined {
-		const mayHaveOne = this.held.size > 0 || this.jobs.begin[job] > this.clock || this.isRecorded;
+		const mayHaveOne = this.held.size > 0 || this.beginOf(job) > this.clock || this.isRecorded;
 		return mayHaveOne ? this.findGate(job) : this.dependencies?.gateOf(job);
 	}
 
@@ -78,6 +87,7 @@ export class Eligibility {
 		const {jobs} = this;
 		if (jobs.begin[job] > this.clock)
 			return isOnRecord(jobs, job) ? (gateInLog(profileOf(jobs, job)) ?? 'BEGIN_TIME') : 'BEGIN_TIME';
+		if (this.beginOf(job) > this.clock) return 'BEGIN_TIME';
 		if (!this.isRecorded) return this.dependencies?.gateOf(job);
 		// On the record, only a job that never ran can be kept out past its begin time, and only if that is unknown.
 		if (!jobs.neverRan[job] || jobs.begin[job] > 0) return undefined;
@@ -85,17 +95,18 @@ export class Eligibility {
 		return this.dependencies?.gateOf(job) ?? gateOfLoggedReason(profile.loggedReason);
 	}
 
-	/** The row after the last, of those up to `to` in one submission, that has the gate of `first`. */
+	/** The row after the last, of those up to `to` in one submission, that has the gate and begin time of `first`. */
 	gateEnd(first: number, to: number): number {
-		if (!profileOf(this.jobs, first).depends) return Math.min(to, this.held.edgeAfter(first));
+		if (!profileOf(this.jobs, first).depends && this.requeued.size === 0)
+			return Math.min(to, this.held.edgeAfter(first));
 		const gate = this.gateOf(first);
 		let end = first + 1;
-		while (end < to && this.gateOf(end) === gate) end++;
+		while (end < to && this.gateOf(end) === gate && this.beginOf(end) === this.beginOf(first)) end++;
 		return end;
 	}
 
 	awaitsBegin(job: number): boolean {
-		return this.jobs.begin[job] > this.clock && !this.held.has(job);
+		return this.beginOf(job) > this.clock && !this.held.has(job);
 	}
 
 	/** Moves a job to another phase. Returns the rows whose dependencies that may have changed. */
@@ -103,6 +114,7 @@ export class Eligibility {
 		const was = this.dependencies === undefined ? Fate.Waiting : this.fateOf(job);
 		if (ending !== undefined && this.phases[job] !== Phase.Running) this.dropped.set(job, true);
 		else if (ending !== undefined && ending !== 'DONE' && this.ranItsCourse(job)) this.cutShort.set(job, true);
+		if (phase !== Phase.Pending && this.requeued.size > 0) this.requeued.delete(job);
 		this.phases[job] = phase;
 		return this.dependencies?.note(job, was);
 	}

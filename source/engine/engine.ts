@@ -40,7 +40,7 @@ export interface Checkpoint extends Position {
 
 function mayRequeue({site, changes, interventions = []}: Workload): boolean {
 	const requeues = ({change}: {change: Change}) =>
-		change.type === 'HOST_FAIL' || ('settings' in change && !!change.settings.queues);
+		change.type === 'HOST_FAIL' || ('settings' in change && !!(change.settings.queues ?? change.settings.qos));
 	return mayPreempt(site) || changes.some(requeues) || interventions.some(requeues);
 }
 

@@ -2,13 +2,15 @@ import type {JobRange} from '../model/events.js';
 import {appendRow} from '../model/job-ids.js';
 import {type Ending, endings, type JobTable, profileOf} from '../model/jobs.js';
 import {withRecordedSizes} from '../model/record.js';
-import {followsRecord, type Site} from '../model/site.js';
+import {followsRecord, type Site, slurmSchedulerOf} from '../model/site.js';
+import {parametersOf} from '../model/slurm-settings.js';
 import {withoutReleaseTimes} from '../request/dependency-times.js';
 import {
 	type Allocation,
 	AllocationList,
 	type ClusterView,
 	type Eviction,
+	mayPreempt,
 	type Run,
 	Scheduler,
 	SchedulerView,
@@ -60,7 +62,7 @@ export class MutableState {
 	/** By when they really end. */
 	readonly endings = new AllocationList();
 	readonly eligibility: Eligibility;
-	/** Absent until there is a begin time or a window. */
+	/** Absent until one is needed. */
 	timers: Timers | undefined = undefined;
 	readonly totals: Totals;
 	readonly firstAdded: number;
@@ -73,6 +75,7 @@ export class MutableState {
 	private readonly observers: readonly Observer[];
 	private readonly isGuided: boolean | undefined;
 	private readonly jobsAsAsked: JobTable;
+	private readonly hasExemptions: boolean;
 	private runsByJob: Map<number, Run> | undefined = undefined;
 
 	/** `previous` is used up. */
@@ -85,6 +88,7 @@ export class MutableState {
 		this.jobs = jobs;
 		this.jobsAsAsked = saved.jobs;
 		this.interval = isRecorded ? 0 : (site.interval ?? 0);
+		this.hasExemptions = mayPreempt(site) && !!site.qos?.some(({preemptExemptTime}) => preemptExemptTime);
 		this.observers = observers;
 		this.control = new Scheduler(site, jobs, saved.scheduler, previous?.control);
 		this.scheduler = new SchedulerView(this.control);
@@ -92,7 +96,7 @@ export class MutableState {
 		this.phases = new Uint8Array(jobs.count).fill(Phase.Ended, 0, saved.nextJob).fill(Phase.Ended, saved.firstAdded);
 		this.eligibility = new Eligibility(jobs, this.phases, saved.eligibility, isRecorded);
 		this.waiting = new WaitingRoom(this.control.queue, jobs, this.eligibility, (from, to) =>
-			this.startTimers().addBegin([from, to], jobs.begin[from]),
+			this.startTimers().addBegin([from, to], this.eligibility.beginOf(from)),
 		);
 		if (site.maintenance?.length) this.startTimers();
 		this.totals = saved.totals.copy();
@@ -200,10 +204,17 @@ export class MutableState {
 		for (let index = 0; index < this.observers.length; index++) this.observers[index].ended?.(run.job, ending, run);
 	}
 
+	/** A job that may not be requeued fails. */
 	requeue(run: Run, now: number): void {
 		const {job} = run;
+		if (profileOf(this.jobs, job).noRequeue) {
+			this.lose(run, now, 'FAILED');
+			return;
+		}
 		this.stop(run, now);
 		this.totals.addLost(run.slots, run.worked(now), run.suspension?.since ?? now);
+		const slurm = slurmSchedulerOf(this.site);
+		if (slurm) this.eligibility.requeued.set(job, now + parametersOf(slurm).requeue_delay + 1);
 		const touched = this.eligibility.move(job, Phase.Pending);
 		this.waiting.addAlike(job, job + 1);
 		if (touched) this.review(touched, now);
@@ -257,10 +268,12 @@ export class MutableState {
 		this.totals.preemptions++;
 		if (remnant) this.replace(run, remnant, now);
 		else if (mode === 'requeue') this.requeue(run, now);
-		else {
-			this.totals.addLost(run.slots, run.worked(now), run.suspension?.since ?? now);
-			this.end(run, now, 'CANCELLED');
-		}
+		else this.lose(run, now, 'CANCELLED');
+	}
+
+	private lose(run: Run, now: number, ending: Ending): void {
+		this.totals.addLost(run.slots, run.worked(now), run.suspension?.since ?? now);
+		this.end(run, now, ending);
 	}
 
 	/** A job is suspended, or resumes. The cluster knows already. */
@@ -298,6 +311,13 @@ export class MutableState {
 		this.usedSlots += run.tasks;
 		this.runsByJob?.set(run.job, run);
 		this.endings.add(run.end, run);
+		if (this.hasExemptions) this.expectExemptionEnd(run);
+	}
+
+	private expectExemptionEnd(run: Run): void {
+		const until = this.control.preemption.exemptUntil(run);
+		if (until > Math.max(run.start, this.eligibility.clock) && until < run.end)
+			this.startTimers().addExemptionEnd(until, () => this.runOf(run.job) === run);
 	}
 
 	private untrack(run: Run, now: number): void {

@@ -3,10 +3,15 @@ import type {JobRange, ReplayEvent} from '../model/events.js';
 import type {Site} from '../model/site.js';
 import {type Eligibility, Phase} from './eligibility.js';
 
-/** Begin times, the edges of windows, and a log's cancellations. They follow from the state, so a checkpoint holds none. */
+/**
+ * Begin times, the edges of windows, the ends of exemptions from preemption, and a log's cancellations.
+ * They follow from the state, so a checkpoint holds none.
+ */
 export class Timers {
 	private readonly begins = new FlatQueue<JobRange>();
 	private readonly cancellations = new FlatQueue<number>();
+	/** Each tells whether its run still goes on. */
+	private readonly exemptions = new FlatQueue<() => boolean>();
 	private readonly eligibility: Eligibility;
 	private readonly phases: Uint8Array;
 	/** Latest first. */
@@ -21,14 +26,24 @@ export class Timers {
 
 	/** `Infinity` if there is none. The timers of jobs that have since been held, started or killed are void. */
 	get next(): number {
-		const {begins, cancellations, edges, phases} = this;
+		const {begins, cancellations, exemptions, edges, phases} = this;
+		while (exemptions.peek()?.() === false) exemptions.pop();
 		while (begins.length > 0 && !this.isAwaited(begins.peek() as JobRange)) begins.pop();
 		while (cancellations.length > 0 && phases[cancellations.peek() as number] !== Phase.Pending) cancellations.pop();
-		return Math.min(begins.peekValue() ?? Infinity, cancellations.peekValue() ?? Infinity, edges.at(-1) ?? Infinity);
+		return Math.min(
+			begins.peekValue() ?? Infinity,
+			cancellations.peekValue() ?? Infinity,
+			exemptions.peekValue() ?? Infinity,
+			edges.at(-1) ?? Infinity,
+		);
 	}
 
 	addBegin(rows: JobRange, begin: number): void {
 		this.begins.push(rows, begin);
+	}
+
+	addExemptionEnd(time: number, isRunning: () => boolean): void {
+		this.exemptions.push(isRunning, time);
 	}
 
 	addCancellation(job: number, time: number): void {
@@ -44,6 +59,7 @@ export class Timers {
 		const causes = [
 			this.edges.at(-1) === time && 'maintenance window',
 			this.begins.peekValue() === time && 'begin time',
+			this.exemptions.peekValue() === time && 'a job may now be preempted',
 		];
 		return {type: 'TIMER', time, jobs: [], detail: causes.filter(Boolean).join(', ')};
 	}
@@ -53,6 +69,7 @@ export class Timers {
 		const {begins, edges} = this;
 		const rows: JobRange[] = [];
 		while ((edges.at(-1) ?? Infinity) <= time) edges.pop();
+		while ((this.exemptions.peekValue() ?? Infinity) <= time) this.exemptions.pop();
 		while ((begins.peekValue() ?? Infinity) <= time) rows.push(begins.pop() as JobRange);
 		return {rows, cancelled: this.takeCancellations(time)};
 	}

@@ -65,7 +65,10 @@ export class WaitingRoom {
 		for (let first = from, end = from, alikeEnd = from; first < to; first = end) {
 			if (first === alikeEnd) alikeEnd = submissionEnd(jobs, first, to);
 			const [was, gate] = [this.parkedAt(first), eligibility.gateOf(first)];
-			const isLike = (job: number) => this.parkedAt(job) === was && eligibility.gateOf(job) === gate;
+			const isLike = (job: number) =>
+				this.parkedAt(job) === was &&
+				eligibility.gateOf(job) === gate &&
+				eligibility.beginOf(job) === eligibility.beginOf(first);
 			for (end = first + 1; end < alikeEnd && isLike(end);) end++;
 			if (was === gate) {
 				// A log may call the time before its begin time a hold, too.

@@ -9,7 +9,9 @@ const MOST_AWAITED = 20;
 export function obstaclesOf(state: State, job: number, {reason, excess, closure}: Refusal): Obstacles {
 	const {scheduler, jobs, eligibility} = state;
 	const {depends, throttle, loggedReason} = profileOf(jobs, job);
+	const isRequeued = eligibility.requeued.has(job);
 	const isFromLog =
+		!isRequeued &&
 		isOnRecord(jobs, job) &&
 		!!state.waiting.parkedAt(job) &&
 		!eligibility.held.has(job) &&
@@ -32,7 +34,8 @@ export function obstaclesOf(state: State, job: number, {reason, excess, closure}
 		windows,
 		awaited: awaited().slice(0, MOST_AWAITED),
 		closure,
-		begin: jobs.begin[job],
+		begin: eligibility.beginOf(job),
+		isRequeued,
 		depends,
 		throttle,
 		loggedReason,

@@ -40,6 +40,8 @@ export interface Obstacles {
 	/** For `QUEUE_CLOSED`. */
 	readonly closure?: Closure;
 	readonly begin: number;
+	/** Whether that is so because Slurm has requeued it. */
+	readonly isRequeued: boolean;
 	readonly depends: string;
 	readonly throttle: number;
 	/** In the log's own words. */

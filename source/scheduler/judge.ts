@@ -35,11 +35,12 @@ export class Judge {
 	/** A job preempts only if it then starts. */
 	private preempting(jobClass: JobClass, job: number): Start | undefined {
 		const {preemption, plan, fitter, now} = this.scheduler;
-		const found = preemption.victimsFor(job, jobClass.tasks, now, () => {
+		const place = () => {
 			if (!fitter.hasRoom(jobClass)) return undefined;
 			plan.replan();
 			return fitter.attempt(jobClass);
-		});
+		};
+		const found = preemption.victimsFor(job, jobClass.tasks, now, place, jobClass.kind.queue?.name);
 		plan.replan();
 		return found && {kind: 'starts', ...found};
 	}

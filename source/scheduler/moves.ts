@@ -27,6 +27,8 @@ export class Moves {
 	starts: readonly Run[] = nothing;
 	evictions: readonly Eviction[] = nothing;
 	resumptions: readonly Resumption[] = nothing;
+	/** Set where the priority that a job starts with bears on who may preempt it. */
+	scoreOf: ((job: number) => number) | undefined = undefined;
 	private readonly cluster: Cluster;
 	private readonly jobs: JobTable;
 
@@ -41,7 +43,7 @@ export class Moves {
 	}
 
 	start(job: number, placement: Placement, now: number): void {
-		const run = new Run(job, placement, now, this.jobs.runtime[job], this.jobs.limit[job]);
+		const run = new Run(job, placement, now, this.jobs.runtime[job], this.jobs.limit[job], this.scoreOf?.(job));
 		this.restart(run);
 	}
 

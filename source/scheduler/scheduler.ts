@@ -109,7 +109,7 @@ export class Scheduler {
 		this.plan = new (isCached ? CachingPlan : Plan)(cluster, this.placer, alwaysReservesHosts);
 		this.fitter = new Fitter(cluster, this.placer, this.plan, this.limits);
 		this.moves = new Moves(cluster, jobs);
-		this.preemption = new Preemption(cluster, jobs, this.moves);
+		this.preemption = new Preemption(this, order);
 		for (const allocation of origin.allocations) {
 			cluster.take(allocation);
 			if (allocation.serial === 0) this.noteSuspension(allocation as Run);

@@ -4,5 +4,7 @@ export const beginTime: Reason = {
 	nature: 'asked',
 	glyph: '·',
 	legend: {name: 'not yet eligible', color: '#97bbf5', meaning: 'It was not allowed to start before a later time.'},
-	sentences: ({obstacles}, {clock}) => [`It may not begin before ${clock(obstacles.begin)}.`],
+	sentences: ({obstacles: {begin, isRequeued}}, {clock}) => [
+		`It ${isRequeued ? 'was requeued, and may not begin again' : 'may not begin'} before ${clock(begin)}.`,
+	],
 };

@@ -28,13 +28,16 @@ export class Run implements Allocation {
 	readonly placement: Placement = this;
 	readonly early = none;
 	readonly queue: string | undefined;
+	/** Its priority when it started, if a QOS preempts its own jobs. */
+	readonly score: number;
 	/** Seconds that it spent suspended before it last resumed. */
 	readonly paused: number = 0;
 	/** While it is suspended: the run that it will go on with. It then holds no slots, and never ends by itself. */
 	readonly suspension: {readonly run: Run; readonly since: number} | undefined = undefined;
 
-	constructor(job: number, placement: Placement, start: number, runtime: number, limit: number) {
+	constructor(job: number, placement: Placement, start: number, runtime: number, limit: number, score = 0) {
 		this.job = job;
+		this.score = score;
 		// Truncating changes nothing, but lets V8 keep these as small integers. A limit is too often huge for that.
 		this.start = Math.trunc(start);
 		this.end = Math.trunc(start + Math.min(runtime, limit));

@@ -24,8 +24,8 @@ export interface Kind {
 	/** Those that support its jobs. */
 	readonly speedUps: SpeedUps;
 	readonly windows: BlockingWindows | undefined;
-	/** Its queue, if that preempts others. */
-	readonly preemptor: Queue | undefined;
+	/** Its queue and QOS, if either preempts others. */
+	readonly preemptor: string | undefined;
 	/** Its queue, where Slurm's scheduler decides. Elsewhere queues are not told apart. */
 	readonly queue: Queue | undefined;
 	readonly closure: Closure | undefined;
@@ -43,6 +43,7 @@ export class Kinds {
 	private readonly limits: Limits;
 	private readonly windows: Windows;
 	private readonly queues: Map<string, Queue>;
+	private readonly preemptingQos: ReadonlySet<string>;
 	/** By demand. */
 	private readonly kindsOf: Map<string | number, Kind>[] = [];
 	private readonly site: Site;
@@ -55,6 +56,7 @@ export class Kinds {
 		this.site = site;
 		this.speedUps = speedUps;
 		this.accounts = new Accounts(site.accounts);
+		this.preemptingQos = new Set(site.qos?.flatMap(({name, preempts}) => (preempts?.length ? name : [])));
 		this.demands = demands;
 		this.limits = limits;
 		this.windows = new Windows(site, hostList => demands.hostsIn(hostList));
@@ -91,20 +93,13 @@ export class Kinds {
 		const owners = isSlurm && [profile.queue, profile.user, profile.account, profile.qos, profile.reservation];
 		const all = this.limits.on(profile).filter(cap => countsAgainst(demand, cap));
 		const windows = this.windows.blocking(profile);
-		const preemptor = queue?.preempts?.length ? queue : undefined;
+		const byQos = this.preemptingQos.has(profile.qos);
+		const preemptor = byQos || queue?.preempts?.length ? `${profile.queue} ${byQos ? profile.qos : ''}` : undefined;
 		const {throttle} = profile;
 		// A log may have a hundred thousand profiles, and most need no key to be spelled.
 		const key =
 			all.length > 0 || throttle > 0 || windows || preemptor || closure || owners
-				? JSON.stringify([
-						all.map(cap => cap.index),
-						throttle,
-						windows?.key,
-						preemptor?.name,
-						closure,
-						owners,
-						orderKey,
-					])
+				? JSON.stringify([all.map(cap => cap.index), throttle, windows?.key, preemptor, closure, owners, orderKey])
 				: orderKey;
 		this.kindsOf[demand.index] ??= new Map();
 		let kind = this.kindsOf[demand.index].get(key);

@@ -23,6 +23,8 @@ function indexOfLimits(limits: readonly Limit[]): Map<string, number[]> {
 /** What each holder of each limit is using, and how many elements of each throttled array are running. */
 export class Limits implements AllocationListener {
 	readonly caps: Cap[] = [];
+	/** While it is set, runs that come and go are not counted. */
+	isFrozen = false;
 	private readonly resources: Resources;
 	private readonly jobs: JobTable;
 	private readonly accounts: Accounts;
@@ -84,6 +86,7 @@ export class Limits implements AllocationListener {
 	}
 
 	private count(allocation: Allocation, sign: number): void {
+		if (this.isFrozen) return;
 		const {jobs, resources} = this;
 		const index = jobs.profile[allocation.job];
 		const run = allocation.serial === 0 ? (allocation as Run) : undefined;
