@@ -88,6 +88,9 @@ export function numberStart(name: string): number {
 	return start;
 }
 
+/** Names are in the order of these, which is Slurm's: numbers go by value. */
+export const sortKeyOf = (name: string) => name.replace(/\d+/g, digits => digits.padStart(20, '0'));
+
 /** The inverse of `expandHostList`. Order is kept, so only neighbours with the same prefix are merged. */
 export function compressHostList(names: readonly string[]): string {
 	const groups: string[] = [];

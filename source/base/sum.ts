@@ -1,1 +1,2 @@
-export const sum = (amounts: Float64Array): number => amounts.reduce((total, amount) => total + amount, 0);
+export const sum = (amounts: Iterable<number>): number =>
+	Iterator.from(amounts).reduce((total, amount) => total + amount, 0);

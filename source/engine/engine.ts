@@ -276,7 +276,7 @@ export class Engine implements Position {
 		this.events++;
 		state.control.advance(now, false);
 		if (next !== Next.Finish) state.eligibility.clock = now;
-		state.control.noteEvent(next === Next.Submission);
+		state.control.noteEvent(next === Next.Submission, next === Next.Timer);
 		if (next === Next.Finish) state.expire(state.endings.soonest);
 		else if (next === Next.Timer) state.fireTimers(now);
 		else if (next === Next.Submission) {

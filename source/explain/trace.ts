@@ -101,6 +101,20 @@ export class Trace implements Tracer {
 		for (const line of this.rulesOverHosts(part, view)) this.say(2, line);
 	}
 
+	chose(part: Part, tasks: number, view: View, placement: Placement | undefined): void {
+		const share = smallestShare(part, tasks);
+		this.generated++;
+		this.tried++;
+		this.say(
+			2,
+			`plan 1  ${plural(tasks, 'task')}, ${part.choice === 'bestFit' ? 'by best fit' : 'on the least loaded hosts'}`,
+		);
+		if (!placement)
+			return void this.detail(() => this.hostLines(this.scheduler.takeCensus(part, tasks, share, view), tasks, share));
+		this.detail(() => [`accepted ${briefly(formatPlacement(placement, this.hosts))}`]);
+		this.say(2, 'plan 1 succeeded', 'success');
+	}
+
 	countShort(tasks: number): void {
 		this.say(2, `taking ${plural(tasks, 'slot')} for this long would leave too few for a reservation`);
 	}

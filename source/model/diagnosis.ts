@@ -88,6 +88,10 @@ export interface Diagnosis {
 	readonly reservation?: {readonly job: number; readonly from: number; readonly tasks: number};
 	/** For `PRIORITY`. */
 	readonly ahead: readonly number[];
+	/** Also: the setting of Slurm's backfill that was used up at the job ahead. */
+	readonly setting?: string;
+	/** For a job that names several queues: the one in which it is nearest to starting, and that all this is about. */
+	readonly queue?: string;
 	readonly outlook?: Outlook;
 	/** For `NEXT_PASS`: when a pass is due that goes through the whole queue. */
 	readonly nextPass: number;

@@ -3,7 +3,7 @@ import type {MainReason} from '../model/reason.js';
 import {withCause} from './inspect/cause.js';
 import type {JobClass} from './queue/job-class.js';
 import type {Scheduler} from './scheduler.js';
-import {type Refusal, refuse, type Verdict} from './verdict.js';
+import {type Refusal, refuse, type Start, type Verdict} from './verdict.js';
 
 /** Hears the main reason of every job that is refused. It may not be told again of one that has not changed. */
 export interface Tracker {
@@ -27,7 +27,6 @@ export interface Listeners {
 	readonly gates: {parkedAt(job: number): MainReason | undefined};
 }
 
-const noJobs: readonly number[] = [];
 let rounds = 0;
 
 const firstFrom = (jobs: readonly number[], job: number) => firstPassing(0, jobs.length, at => jobs[at] >= job);
@@ -41,7 +40,7 @@ export class Audience {
 	private readonly trackers: readonly Tracker[];
 	private unheard: readonly Watcher[];
 	/** In the order of their rows. */
-	private startedOutOfTurn = noJobs;
+	private readonly startedOutOfTurn: number[] = [];
 
 	/** With `endsRound`, nothing is wanted of the round but the watchers' verdicts. */
 	constructor(
@@ -68,12 +67,19 @@ export class Audience {
 		} else this.tellTrackers(jobClass, job, job + 1, verdict.reason);
 	}
 
-	/** Jobs have started without a walk, so the jobs like them that are still to be heard may lie on both sides. */
-	noteStarts(jobs: readonly number[]): void {
-		this.startedOutOfTurn = jobs.length < 2 ? jobs : jobs.toSorted((a, b) => a - b);
+	/** One verdict on the members from `first` up to `end`, which have no turns of their own. */
+	hearAlike(jobClass: JobClass, first: number, end: number, refusal: Refusal): void {
+		for (const watcher of this.unheard) if (watcher.job >= first && watcher.job < end) this.tell(watcher, refusal);
+		if (this.trackers.length > 0) this.tellTrackers(jobClass, first, end, refusal.reason);
 	}
 
-	tellWatchers(job: number, verdict: Verdict): void {
+	/** A job starts outside the walk that is heard, so the jobs like it that are still to be heard may lie on both sides. */
+	noteStart(job: number, start: Start): void {
+		this.tellWatchers(job, start);
+		this.startedOutOfTurn.splice(firstFrom(this.startedOutOfTurn, job), 0, job);
+	}
+
+	private tellWatchers(job: number, verdict: Verdict): void {
 		for (const watcher of this.unheard) if (watcher.job === job) this.tell(watcher, verdict);
 	}
 
@@ -96,7 +102,7 @@ export class Audience {
 	private tell(watcher: Watcher, verdict: Verdict): void {
 		const {scheduler} = this;
 		const wantsCause = verdict.kind !== 'starts' && watcher.wantsCause(verdict.reason);
-		const told = wantsCause ? withCause(scheduler, scheduler.queue.classOf(watcher.job), verdict as Refusal) : verdict;
+		const told = wantsCause ? withCause(scheduler, watcher.job, verdict as Refusal) : verdict;
 		if (scheduler.round.mustRepeat) return;
 		this.unheard = this.unheard.filter(other => other !== watcher);
 		watcher.turn(told);

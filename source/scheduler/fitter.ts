@@ -53,7 +53,7 @@ export class Fitter {
 		view.from = this.plan.now;
 		view.length = jobClass.limit;
 		view.aroundReservations = aroundReservations && !this.plan.hosts.isEmpty;
-		view.unfilled = this.plan.hosts.hostsLeftUntil(this.plan.now + jobClass.limit);
+		view.unfilled = aroundReservations ? this.plan.hostsLeftUntil(this.plan.now + jobClass.limit) : undefined;
 		return view;
 	}
 

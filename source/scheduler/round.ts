@@ -18,6 +18,7 @@ export class Round {
 	/** Set by a pass that has found its plan too short to decide on, and will make a longer one. */
 	mustRepeat = false;
 	private hasRefused = false;
+	private readonly startedOutOfTurn = new Set<number>();
 
 	constructor(private readonly scheduler: Scheduler) {}
 
@@ -29,6 +30,7 @@ export class Round {
 			if (this.mustRepeat) moves.retract();
 			this.mustRepeat = this.hasRefused = false;
 			this.stoppedBy = -1;
+			if (this.startedOutOfTurn.size > 0) this.startedOutOfTurn.clear();
 			plan.reset(now);
 			walk.begin();
 			for (let index = 0; index < passes.length && !this.mustRepeat; index++) passes[index].run(now);
@@ -69,6 +71,17 @@ export class Round {
 		if (this.stoppedBy < 0) return this.walker.refusalOf(jobClass);
 		const found = this.scheduler.judge.refusal(jobClass, outOfTurn);
 		return found.kind === 'skipped' ? found : refuse('notReached', found.reason, {by: [this.stoppedBy]});
+	}
+
+	/** For a pass that does not go through `walk`. The job stays in the queue until the round is over. */
+	startOutOfTurn(jobClass: JobClass, job: number, start: Start): void {
+		this.audience?.noteStart(job, start);
+		this.startedOutOfTurn.add(job);
+		this.start(jobClass, job, start);
+	}
+
+	hasStarted(job: number): boolean {
+		return this.startedOutOfTurn.size > 0 && this.startedOutOfTurn.has(job);
 	}
 
 	private start(jobClass: JobClass, job: number, {placement, victims}: Start): void {

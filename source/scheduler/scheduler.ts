@@ -1,6 +1,8 @@
 import {type JobTable, profileOf} from '../model/jobs.js';
 import {type Placement, withWholeHosts} from '../model/placement.js';
 import type {Queue, Site} from '../model/site.js';
+import {slurmSchedulerOf} from '../model/site.js';
+import {parametersOf} from '../model/slurm-settings.js';
 import {Audience, type Listeners} from './audience.js';
 import type {Allocation, Run} from './cluster/allocation.js';
 import {Cluster, HostStatus} from './cluster/cluster.js';
@@ -23,6 +25,8 @@ import {billingOf} from './rules/billing.js';
 import {Limits} from './rules/limits.js';
 import {Order, type SavedOrder} from './rules/order/order.js';
 import {Preemption} from './rules/preemption.js';
+import {Clocks, type ClockTimes} from './slurmctld/clocks.js';
+import {NodePlan} from './slurmctld/node-plan.js';
 import {featuresOfSite} from './speed-ups/features.js';
 import {CachingPlan} from './speed-ups/reservation-cache.js';
 import {type SpeedUps, supporting, switchedOn, timesUsed} from './speed-ups/switches.js';
@@ -39,6 +43,7 @@ export interface SavedScheduler {
 	readonly hostStatus: Uint8Array;
 	readonly order?: SavedOrder;
 	readonly promises?: Promises;
+	readonly slurmClocks?: ClockTimes;
 }
 
 /** A round that is not decided here, but by a recording. */
@@ -70,6 +75,7 @@ export class Scheduler {
 	/** In the order in which they may resume. */
 	suspended: readonly Run[] = [];
 	promises: Promises;
+	readonly slurmClocks: Clocks | undefined;
 	readonly passes: readonly Pass[];
 	private readonly billedQueues: ReadonlyMap<string, Queue>;
 	private readonly usageFactors: ReadonlyMap<string, number | undefined>;
@@ -106,7 +112,11 @@ export class Scheduler {
 		// A promised count of slots could be broken up by a job that cares which hosts it gets.
 		const alwaysReservesHosts = guarantees(site) && (!!site.maintenance?.length || !this.queue.isAllPlain());
 		const isCached = this.depth > 1 && speedUps.reservationCache;
-		this.plan = new (isCached ? CachingPlan : Plan)(cluster, this.placer, alwaysReservesHosts);
+		const slurm = slurmSchedulerOf(site);
+		this.slurmClocks = slurm && new Clocks(parametersOf(slurm), this.depth > 0, origin.slurmClocks);
+		this.plan = slurm
+			? new NodePlan(cluster, this.placer, slurm)
+			: new (isCached ? CachingPlan : Plan)(cluster, this.placer, alwaysReservesHosts);
 		this.fitter = new Fitter(cluster, this.placer, this.plan, this.limits);
 		this.moves = new Moves(cluster, jobs);
 		this.preemption = new Preemption(this, order);
@@ -120,6 +130,10 @@ export class Scheduler {
 		this.promises = (this.guarantee && origin.promises) ?? noPromises;
 	}
 
+	get holdsEveryPass(): boolean {
+		return !!this.origin.holdsEveryPass;
+	}
+
 	get now(): number {
 		return this.plan.now;
 	}
@@ -128,7 +142,14 @@ export class Scheduler {
 		const {cluster, queue, promises, origin} = this;
 		// Latest first, the order in which they are cheapest to put back.
 		const allocations = cluster.allocations.toArray().reverse();
-		return {...origin, allocations, hostStatus: cluster.status, order: queue.order.save(), promises};
+		return {
+			...origin,
+			allocations,
+			hostStatus: cluster.status,
+			order: queue.order.save(),
+			promises,
+			slurmClocks: this.slurmClocks?.times,
+		};
 	}
 
 	/** Called before each event and each round. */
@@ -173,11 +194,13 @@ export class Scheduler {
 
 	/** The round just decided is being applied. */
 	commit(): void {
+		this.slurmClocks?.noteRound(this.now, this.moves.starts.length > 0);
 		if (this.guarantee) this.promises = {byJob: this.guarantee.kept, mayMove: this.moves.evictions.length > 0};
 	}
 
 	/** Called for each event. Any but a submission may have made room. */
-	noteEvent(isSubmission: boolean): void {
+	noteEvent(isSubmission: boolean, isTimer: boolean): void {
+		this.slurmClocks?.noteEvent(this.now, isTimer);
 		if (!isSubmission && this.guarantee && !this.promises.mayMove) this.promises = {...this.promises, mayMove: true};
 	}
 
@@ -203,7 +226,7 @@ export class Scheduler {
 	/** The next time that needs a round although no event may fall on it. */
 	nextDue(now: number): number {
 		const {clocks} = this;
-		let soonest = Infinity;
+		let soonest = this.slurmClocks && this.queue.size > 0 ? this.slurmClocks.nextDue(now) : Infinity;
 		for (let index = 0; index < clocks.length; index++) soonest = Math.min(soonest, clocks[index](now));
 		return soonest;
 	}

@@ -28,6 +28,10 @@ export interface Refusal {
 	readonly reason: MainReason;
 	/** For `notReached`: the jobs that are the cause. */
 	readonly by?: readonly number[];
+	/** With `by`: the setting of Slurm's backfill that was used up there, such as `bf_max_job_user=2`. */
+	readonly setting?: string;
+	/** For a job that names several queues: the one that this is said of. */
+	readonly queue?: string;
 	/** For a job that a limit stops. */
 	readonly excess?: Excess;
 	/** For a job whose queue does not start it. */
@@ -44,6 +48,8 @@ export function refuse(kind: Refusal['kind'], reason: MainReason, causes?: Omit<
 		kind,
 		reason,
 		by: causes?.by,
+		setting: causes?.setting,
+		queue: causes?.queue,
 		excess: causes?.excess,
 		closure: causes?.closure,
 		shortfall: causes?.shortfall,

@@ -21,10 +21,13 @@ export const priority: Reason = {
 		color: '#6cc5b0',
 		meaning: 'There was room, but jobs ahead had to start first.',
 	},
-	sentences: (diagnosis, setting) =>
-		diagnosis.isRecorded
-			? [`There is room now, but ${claimantsText(diagnosis.ahead, setting.jobs)}.`, outlookText(diagnosis, setting)]
-			: [
-					`There is room now, but ${jobInProse(setting.jobs, diagnosis.ahead[0])} is ahead of it and ${diagnosis.awaitsNextRound ? 'has just preempted; another round follows at once' : 'does not fit yet'}.`,
-				],
+	sentences: (diagnosis, setting) => {
+		const {isRecorded, ahead, awaitsNextRound, setting: usedUp} = diagnosis;
+		if (isRecorded)
+			return [`There is room now, but ${claimantsText(ahead, setting.jobs)}.`, outlookText(diagnosis, setting)];
+		const first = jobInProse(setting.jobs, ahead[0]);
+		if (usedUp) return [`There is room now, but backfill does not get to it: ${usedUp} is used up at ${first}.`];
+		const doing = awaitsNextRound ? 'has just preempted; another round follows at once' : 'does not fit yet';
+		return [`There is room now, but ${first} is ahead of it and ${doing}.`];
+	},
 };

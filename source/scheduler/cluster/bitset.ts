@@ -25,6 +25,14 @@ export function lowestMember(word: number, bits: number): number {
 	return (word << 5) + 31 - Math.clz32(bits & -bits);
 }
 
+/** How many members the sets have in common. */
+export function countCommon(first: Bitset, second: Bitset, third = second): number {
+	let count = 0;
+	for (let word = 0; word < first.length; word++)
+		for (let bits = first[word] & second[word] & third[word]; bits !== 0; bits &= bits - 1) count++;
+	return count;
+}
+
 /** What several sets have in common, worked out a word at a time, since a search seldom reads them to the end. */
 export class Sieve {
 	readonly words: number;

@@ -1,10 +1,10 @@
-import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
 import {type Refusal, refuse} from '../verdict.js';
 import {choiceToExplain, findShortfall} from './shortfall.js';
 
 /** A verdict with what takes a search to say. Call it at the job's turn. */
-export function withCause(scheduler: Scheduler, jobClass: JobClass, refusal: Refusal): Refusal {
+export function withCause(scheduler: Scheduler, job: number, refusal: Refusal): Refusal {
+	const jobClass = scheduler.queue.classIn(job, refusal.queue);
 	const {plan, fitter, passes, cluster, now} = scheduler;
 	const {kind, reason, excess, by} = refusal;
 	if (kind === 'delays') {
@@ -12,7 +12,7 @@ export function withCause(scheduler: Scheduler, jobClass: JobClass, refusal: Ref
 		// The first that, with those before it, leaves the job no room: later ones do not change the answer.
 		return refuse(kind, reason, {
 			...refusal,
-			reservation: plan.replan(({from}) => from < now + jobClass.limit && !fitter.attempt(jobClass)),
+			reservation: plan.replan(({from}) => plan.heldFrom(from) <= now + jobClass.limit && !fitter.attempt(jobClass)),
 		});
 	}
 	const isShort = (reason === 'NEVER_FITS' && !excess) || reason === 'NO_RESOURCE' || reason === 'HOST_UNAVAILABLE';

@@ -40,7 +40,9 @@ function judgeHost(cluster: Cluster, part: Part, tasks: number, share: number, v
 	const short = lacks.find(({free, asked}) => free < asked);
 	if (short) return {verdict: short === lacks[0] ? 'NO_SLOTS' : 'NO_RESOURCE', lack: short};
 	const reserved = lacks.find(({available, asked}) => available < asked);
-	return reserved ? {verdict: 'RESERVED', lack: reserved} : {verdict: 'USABLE'};
+	if (reserved) return {verdict: 'RESERVED', lack: reserved};
+	const isPromised = view.unfilled && !hasBit(view.unfilled, host);
+	return isPromised ? {verdict: 'RESERVED', lack: {...lacks[0], available: 0}} : {verdict: 'USABLE'};
 }
 
 export interface HostsAlike extends Judgement {

@@ -16,7 +16,7 @@ const NEAR_MISSES = 3;
 export function diagnose(scheduler: Scheduler, job: number, refusal: Refusal): Omit<Diagnosis, 'obstacles'> {
 	const {fitter, cluster, demands, site} = scheduler;
 	const {reason: main, shortfall} = refusal;
-	const jobClass = scheduler.queue.classOf(job);
+	const jobClass = scheduler.queue.classIn(job, refusal.queue);
 	const {demand} = jobClass;
 	const choice = choiceToExplain(scheduler, jobClass);
 	const option = choice?.option ?? demand.options[0];
@@ -40,7 +40,9 @@ export function diagnose(scheduler: Scheduler, job: number, refusal: Refusal): O
 		unknownNames: demand.unknownNames.map(name => ({name, nearest: nearest(name, demands.knownNames)})),
 		reservation: refusal.reservation,
 		ahead: main === 'PRIORITY' ? (refusal.by ?? []) : [],
-		nextPass: scheduler.now,
+		setting: refusal.setting,
+		queue: refusal.queue,
+		nextPass: scheduler.slurmClocks?.sureToReach(scheduler.now) ?? scheduler.now,
 		isRecorded: followsRecord(site),
 		recordedStart: scheduler.jobs.recordedStart[job],
 		outlook: hasOutlook && refusal.kind !== 'skipped' ? outlookOf(scheduler, job, jobClass, refusal) : undefined,

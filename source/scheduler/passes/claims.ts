@@ -8,14 +8,12 @@ import {type Refusal, refuse, type Verdict} from '../verdict.js';
 import {Next, Walker} from './pass.js';
 
 const unexplained = refuse('unexplained', 'UNEXPLAINED');
-const nobody: ReadonlySet<number> = new Set();
 
 /**
  * Explains a round of the record, and decides nothing. Jobs claim the free room in priority order, and one that has too
  * little keeps what is free on the hosts that it could use. Tested alone, every job would seem to fit the same hole.
  */
 export class ClaimingPass extends Walker {
-	private starters = nobody;
 	/** In order, the jobs that have claimed or kept something. */
 	private claimants: number[] = [];
 	private outranked = unexplained;
@@ -25,9 +23,8 @@ export class ClaimingPass extends Walker {
 	private unkept: Bitset | undefined = undefined;
 
 	override run(now: number): void {
-		const {round, cluster, moves, placer} = this.scheduler;
+		const {round, cluster, placer} = this.scheduler;
 		if (round.audience === undefined) return;
-		this.starters = moves.starts.length > 0 ? new Set(moves.starts.map(run => run.job)) : nobody;
 		this.claimants = [];
 		this.outranked = refuse('notReached', 'PRIORITY', {by: this.claimants});
 		this.slotsLeft = cluster.freeSlots;
@@ -39,7 +36,7 @@ export class ClaimingPass extends Walker {
 	}
 
 	override turn(jobClass: JobClass, job: number): Verdict | undefined {
-		if (this.starters !== nobody && this.starters.has(job)) return undefined;
+		if (this.scheduler.round.hasStarted(job)) return undefined;
 		return this.scheduler.fitter.skip(jobClass) ?? (this.hasRoomFor(jobClass) ? unexplained : this.refusalOf(jobClass));
 	}
 

@@ -26,20 +26,18 @@ export class RecordedStartsPass implements Pass {
 	}
 
 	run(now: number): void {
-		const {queue, cluster, fitter, moves, jobs, round} = this.scheduler;
+		const {queue, cluster, fitter, jobs, round} = this.scheduler;
 		this.nextDue(now);
 		if (this.due.length === 0) return;
 		if (this.due.length > 1) this.due.sort((a, b) => queue.order.compare(a, b));
 		this.due = this.due.filter((job, at, all) => job !== all[at - 1] && queue.classOf(job).members.has(job));
-		round.audience?.noteStarts(this.due);
 		for (const job of this.due) {
 			const jobClass = queue.classOf(job);
 			const placement =
 				placeAsLogged(cluster, jobs.texts[jobs.recordedHosts[job]], jobClass.minTasks, jobClass.demand.options[0]) ??
 				fitter.attempt(jobClass) ??
 				overfill(cluster, jobClass.minTasks);
-			round.audience?.tellWatchers(job, {kind: 'starts', placement, victims: noVictims});
-			moves.start(job, placement, now);
+			round.startOutOfTurn(jobClass, job, {kind: 'starts', placement, victims: noVictims});
 		}
 	}
 }

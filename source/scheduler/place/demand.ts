@@ -1,7 +1,7 @@
 import {capacityOf} from '../../model/hosts.js';
 import type {JobProfile} from '../../model/jobs.js';
 import {amountOn, type Need, type Placement, slotsOnly} from '../../model/placement.js';
-import type {HostGroup} from '../../model/site.js';
+import {type HostGroup, type Queue, slurmSchedulerOf} from '../../model/site.js';
 import {compileExpression, isTrue, type Scope, type Value} from '../../request/evaluate.js';
 import {parseRequest} from '../../request/request.js';
 import type {Expression, Request, RequestPart} from '../../request/syntax.js';
@@ -43,6 +43,10 @@ export interface Part {
 	readonly order: readonly OrderKey[];
 	/** By host group: equal for hosts that `same[]` lets a job mix. */
 	readonly sameKeys?: readonly string[];
+	/** How Slurm's scheduler chooses its hosts, if it does. */
+	readonly choice: 'bestFit' | 'leastLoaded' | undefined;
+	/** The hosts that it must then have. */
+	readonly required: readonly number[] | undefined;
 }
 
 export interface Option {
@@ -78,7 +82,7 @@ function hostValue(group: HostGroup, name: string): Value {
 	return group.attributes && Object.hasOwn(group.attributes, name) ? group.attributes[name] : capacityOf(group, name);
 }
 
-type Asked = Pick<JobProfile, 'request' | 'exclusive' | 'minHosts' | 'maxHosts'>;
+type Asked = Pick<JobProfile, 'request' | 'exclusive' | 'minHosts' | 'maxHosts' | 'requiredHosts'>;
 
 /** A job's number of hosts, like its task count, is for the parts with no count of their own. */
 function shaped(part: Part, source: RequestPart, {exclusive, minHosts, maxHosts}: Asked): Part {
@@ -104,14 +108,13 @@ export class Demands {
 		this.knownNames = new Set([...resources.declaredPools.map(pool => pool.name), ...attributes, 'hname']);
 	}
 
-	/** `hostList` is the queue's hosts, if it has its own. */
-	of(asked: Asked, hostList = ''): Demand {
+	of(asked: Asked, {hosts: hostList = '', leastLoaded}: Pick<Queue, 'hosts' | 'leastLoaded'> = {}): Demand {
 		const alike = this.byRequest.get(asked.request) ?? {request: parseRequest(asked.request), demands: new Map()};
 		if (alike.demands.size === 0) this.byRequest.set(asked.request, alike);
-		const bounds = `${asked.minHosts} ${asked.maxHosts} ${asked.exclusive} ${hostList}`;
+		const bounds = `${asked.minHosts} ${asked.maxHosts} ${asked.exclusive} ${asked.requiredHosts} ${leastLoaded} ${hostList}`;
 		let demand = alike.demands.get(bounds);
 		if (!demand) {
-			demand = this.compile(alike.request, asked, this.hostsIn(hostList));
+			demand = this.compile(alike.request, asked, this.hostsIn(hostList), leastLoaded);
 			alike.demands.set(bounds, demand);
 		}
 		return demand;
@@ -134,12 +137,16 @@ export class Demands {
 		return set;
 	}
 
-	private compile(request: Request, asked: Asked, inQueue: Bitset): Demand {
+	private compile(request: Request, asked: Asked, inQueue: Bitset, leastLoaded?: boolean): Demand {
 		const unknownNames = new Set<string>();
 		const options = request.options.map(sources => {
 			const needs = sources.map(source => this.needsOf(source, unknownNames));
 			const parts = sources.map((source, index) =>
-				shaped(this.partOf(source, needs[index], inQueue, unknownNames), source, asked),
+				this.underSlurm(
+					shaped(this.partOf(source, needs[index], inQueue, unknownNames), source, asked),
+					asked,
+					leastLoaded,
+				),
 			);
 			return {parts, needs: needs.every(part => part.length === 0) ? slotsOnly : needs};
 		});
@@ -150,10 +157,21 @@ export class Demands {
 			options[0].needs === slotsOnly &&
 			(span === 'any' || span === 'pack') &&
 			!sameKeys &&
+			!parts[0].choice &&
 			!asked.exclusive &&
 			asked.minHosts + asked.maxHosts === 0 &&
 			eligible.every((word, index) => word === this.resources.everyHost[index]);
 		return {index: this.count++, request, options, plain, unknownNames: [...unknownNames]};
+	}
+
+	/** A request that says how to choose its hosts is placed as it says. */
+	private underSlurm(part: Part, {requiredHosts}: Asked, leastLoaded?: boolean): Part {
+		const slurm = slurmSchedulerOf(this.resources.site);
+		const {span, spanSize, order, sameKeys} = part;
+		if (!slurm || span === 'balanced' || (span === 'hosts' && spanSize > 1) || order.length > 0 || sameKeys)
+			return part;
+		const required = requiredHosts ? this.resources.hosts.find(requiredHosts) : undefined;
+		return {...part, choice: leastLoaded || slurm.leastLoaded ? 'leastLoaded' : 'bestFit', required};
 	}
 
 	private needsOf({usage}: RequestPart, unknownNames: Set<string>): PoolNeed[] {
@@ -189,6 +207,8 @@ export class Demands {
 			minHosts: 1,
 			maxHosts: Infinity,
 			isExclusive: false,
+			choice: undefined,
+			required: undefined,
 			mostSlots: this.mostSlotsIn(eligible),
 			spanSize: 'size' in span ? span.size : 1,
 			// A load index that the site does not have, such as LSF's r15s, leaves the order alone.

@@ -1,6 +1,8 @@
 import {type Placement, RANGE, withWholeHosts} from '../../model/placement.js';
+import {slurmSchedulerOf} from '../../model/site.js';
 import {Level} from '../cluster/pool.js';
 import type {Resources} from '../cluster/resources.js';
+import {BestFit} from './best-fit.js';
 import {Candidates} from './candidates.js';
 import {isWithin} from './caps.js';
 import type {Option, Part} from './demand.js';
@@ -15,6 +17,7 @@ export class Placer {
 	private tookRoomiest = false;
 	private readonly resources: Resources;
 	private readonly candidates: Candidates;
+	private readonly bestFit: BestFit | undefined;
 	private readonly ranges: number[] = [];
 	private size = 0;
 	// What is being placed, and on which of the candidates.
@@ -29,6 +32,8 @@ export class Placer {
 	constructor(resources: Resources) {
 		this.resources = resources;
 		this.candidates = new Candidates(resources);
+		const slurm = slurmSchedulerOf(resources.site);
+		this.bestFit = slurm && new BestFit(resources, slurm, this.candidates);
 	}
 
 	place(option: Option, count: number, view: View, tracer?: Tracer): Placement | undefined {
@@ -106,11 +111,26 @@ export class Placer {
 		this.view = view;
 		this.mostHosts = Math.min(tasks, part.maxHosts, view.caps.length > 0 ? view.mostHosts(part) : tasks);
 		if (part.sharedNeeds.length > 0 && !this.hasShared(tasks, tracer)) return false;
+		if (part.choice !== undefined && tasks % part.spanSize === 0 && !view.choosesLead(part))
+			return this.placeAsSlurm(tasks, tracer);
 		const hostCount =
 			part.span === 'pack' && this.mostHosts === tasks ? this.placeOn(tasks, 1, 0, tasks) : this.placeSpread(tasks);
 		if (hostCount === 0) tracer?.notPlaced(part, tasks, view);
 		else tracer?.placed(part, tasks, view, hostCount, {tasks, ranges: this.ranges.slice(0, this.size), needs: []});
 		return hostCount !== 0;
+	}
+
+	private placeAsSlurm(tasks: number, tracer?: Tracer): boolean {
+		const {part, view, candidates} = this;
+		const bestFit = this.bestFit as BestFit;
+		const fits =
+			candidates.gather(part, tasks, smallestShare(part, tasks), 0, Infinity, view) >= tasks &&
+			bestFit.choose(part, tasks, this.mostHosts, view);
+		const {taken, shares, takenCount} = bestFit.offers;
+		this.size = 0;
+		for (let at = 0; fits && at < takenCount; at++) this.appendHosts(taken[at], shares[at], 1);
+		tracer?.chose(part, tasks, view, fits ? {tasks, ranges: this.ranges.slice(0, this.size), needs: []} : undefined);
+		return fits;
 	}
 
 	private placeSpread(tasks: number): number {
@@ -290,8 +310,11 @@ export class Placer {
 	}
 
 	private append(candidate: number, tasks: number, offset = 0, hosts = 1): void {
+		this.appendHosts(this.candidates.hosts[candidate] + offset, tasks, hosts);
+	}
+
+	private appendHosts(host: number, tasks: number, hosts: number): void {
 		const {ranges, size} = this;
-		const host = this.candidates.hosts[candidate] + offset;
 		if (size > 0 && ranges[size - 4] + ranges[size - 3] === host && ranges[size - 2] === tasks) {
 			ranges[size - 3] += hosts;
 			return;

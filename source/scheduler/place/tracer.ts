@@ -16,6 +16,8 @@ export interface Tracer {
 	/** `hosts` is the size of the plan that fitted, or −1 if the tasks were packed. */
 	placed(part: Part, tasks: number, view: View, hosts: number, placement: Placement): void;
 	notPlaced(part: Part, tasks: number, view: View): void;
+	/** Slurm's scheduler has chosen these hosts, or found none. */
+	chose(part: Part, tasks: number, view: View, placement: Placement | undefined): void;
 	/** The hosts have room, but a count of slots is reserved. */
 	countShort(tasks: number): void;
 	/** A probe of a task range fitted. */

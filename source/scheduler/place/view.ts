@@ -24,7 +24,7 @@ export class View {
 	/** Limits that depend on which hosts a job gets. Their present use counts only at `Level.Free`. */
 	caps: readonly Cap[] = noCaps;
 	aroundReservations = false;
-	/** With `aroundReservations`: the hosts that they are not already known to fill. */
+	/** The hosts that reservations are not known to fill. */
 	unfilled: Bitset | undefined = undefined;
 	aroundClaims = false;
 	/** Whether earlier parts of the request have been placed. */
@@ -45,6 +45,10 @@ export class View {
 		this.level = level;
 		this.vacant = vacant;
 		this.allowed = everyHost;
+	}
+
+	get isLater(): boolean {
+		return this.level === Level.Forecast;
 	}
 
 	/** How much of a resource a host has all through the job's time, or through `duration` if that is shorter. */
@@ -68,7 +72,7 @@ export class View {
 		}
 		sieved.narrow(eligible);
 		sieved.narrow(this.allowed);
-		if (this.aroundReservations) sieved.narrow(this.unfilled);
+		sieved.narrow(this.unfilled);
 		return sieved;
 	}
 

@@ -66,8 +66,7 @@ export class HostReservations {
 		});
 	}
 
-	/** A job that starts now and may run until then can use no host outside this set, if there is one. */
-	hostsLeftUntil(time: number): Bitset | undefined {
+	leftUntil(time: number): Bitset | undefined {
 		return time > this.firstFrom ? this.unfilled : undefined;
 	}
 

@@ -1,4 +1,5 @@
 import type {Placement} from '../../model/placement.js';
+import type {Bitset} from '../cluster/bitset.js';
 import type {Cluster} from '../cluster/cluster.js';
 import {Level} from '../cluster/pool.js';
 import type {Placer} from '../place/placer.js';
@@ -84,8 +85,7 @@ export class Plan {
 				this.levelAt(placement, from),
 				placement === this.hostForecast?.found,
 			);
-		if (this.reservations.length === 0) this.reservations = [reservation];
-		else this.reservations.push(reservation);
+		this.list(reservation);
 	}
 
 	release(reservation: Reservation): void {
@@ -107,9 +107,24 @@ export class Plan {
 		return first;
 	}
 
+	/** When a reservation for a start at this time begins to keep others out. */
+	heldFrom(start: number): number {
+		return start;
+	}
+
+	/** A job that starts now and may run until then can use no host outside this set, if there is one. */
+	hostsLeftUntil(time: number): Bitset | undefined {
+		return this.hosts.isEmpty ? undefined : this.hosts.leftUntil(time);
+	}
+
 	start(placement: Placement, limit: number): void {
 		this.slots.start(this.now + limit, placement.tasks);
 		if (!this.hosts.isEmpty) this.hosts.start(placement, this.now, limit);
+	}
+
+	protected list(reservation: Reservation): void {
+		if (this.reservations.length === 0) this.reservations = [reservation];
+		else this.reservations.push(reservation);
 	}
 
 	/** The level of the pools that has what these hosts will have free at a time. */

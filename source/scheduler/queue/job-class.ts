@@ -27,6 +27,8 @@ export class JobClass {
 	readonly tasks: number;
 	/** The fewest free slots with which a member might start: none, if it can take others'. */
 	readonly leastFree: number;
+	/** If its jobs may start in several queues: the class that they would have in each, which has no members. */
+	readonly inEachQueue: readonly JobClass[] | undefined;
 	members = noMembers;
 	/** The member by which the class is listed in the queue; −1 while it is not. */
 	head = -1;
@@ -84,6 +86,9 @@ export class JobClass {
 			tasks = Math.min(tasks, totalTasks(option, counts.least));
 		}
 		this.tasks = tasks;
+		this.inEachQueue = kind.inEachQueue?.map(
+			each => new JobClass(each, minTasks, maxTasks, limit, id, owner, orderOwner),
+		);
 		this.leastFree = kind.preemptor ? 0 : tasks;
 	}
 }

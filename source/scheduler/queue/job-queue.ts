@@ -102,6 +102,12 @@ export class JobQueue {
 		return this.file(new JobClass(kind, min, max, limit, jobs.id[job], owner, orderOwner), bucket);
 	}
 
+	/** The same in one of its queues, if it names several and that is one. */
+	classIn(job: number, queue: string | undefined): JobClass {
+		const listed = this.classOf(job);
+		return (queue !== undefined && listed.inEachQueue?.find(({kind}) => kind.queue?.name === queue)) || listed;
+	}
+
 	/** The class that a job would have with an edit, outside the queue: for asking what would fit. */
 	classLike(job: number, {limit, tasks, profile}: JobEdit): JobClass {
 		const own = this.classOf(job);

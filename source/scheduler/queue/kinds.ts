@@ -86,7 +86,7 @@ export class Kinds {
 
 	private inQueue(profile: JobProfile, orderKey: string | number): Kind {
 		const queue = this.queues.get(profile.queue);
-		const demand = this.demands.of(queue?.exclusive ? {...profile, exclusive: true} : profile, queue?.hosts);
+		const demand = this.demands.of(queue?.exclusive ? {...profile, exclusive: true} : profile, queue);
 		const closure = queue && closureOf(queue, profile, this.accounts.lineOf(profile));
 		const isSlurm = !!slurmSchedulerOf(this.site);
 		// Slurm's passes count their turns by user, account and queue.

@@ -1,6 +1,6 @@
 // What a site or a job may have that could make a speed-up wrong.
 import type {JobProfile} from '../../model/jobs.js';
-import {followsRecord, type Site} from '../../model/site.js';
+import {followsRecord, type Site, slurmSchedulerOf} from '../../model/site.js';
 import type {Demand} from '../place/demand.js';
 import type {Kind} from '../queue/kinds.js';
 import {mayPreempt} from '../rules/preemption.js';
@@ -10,6 +10,7 @@ export type Feature =
 	| 'manyReservations'
 	| 'guarantee'
 	| 'record'
+	| 'slurm'
 	| 'interval'
 	| 'computedPriority'
 	| 'backfillOrder'
@@ -102,6 +103,7 @@ export function featuresOfSite(site: Site, profiles: readonly JobProfile[], dept
 			manyReservations: depth > 1,
 			guarantee: site.guarantee && depth === Infinity,
 			record: followsRecord(site),
+			slurm: slurmSchedulerOf(site),
 			hostLimits: site.limits?.some(({per, hosts}) => per === 'host' || hosts !== undefined),
 			preemption: mayPreempt(site),
 			queueHosts: site.queues.some(({hosts, exclusive}) => hosts || exclusive),

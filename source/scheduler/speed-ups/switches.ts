@@ -40,8 +40,8 @@ const onePart: readonly Feature[] = [
 
 /** The features that each speed-up supports. It is off for a site that has any other, and passes over such a job. */
 const supported = {
-	likeJobs: [...textbook, 'alternatives', 'sharedResource', 'resourceOnFirstHost'],
-	rowOrder: textbook,
+	likeJobs: [...textbook, 'slurm', 'alternatives', 'sharedResource', 'resourceOnFirstHost'],
+	rowOrder: [...textbook, 'slurm'],
 	shapeFilter: textbook,
 	earlyEnd: [...textbook, ...monotone],
 	resumedSearch: [...textbook, ...monotone],
@@ -49,11 +49,11 @@ const supported = {
 	loneReservation: textbookBut('manyReservations', 'guarantee'),
 	talliedForecast: textbook,
 	forecastCache: [...textbook, 'alternatives', 'throttledArray', 'limitThatPreemptionFrees'],
-	roomCache: [...textbook, ...onePart],
+	roomCache: [...textbook, 'slurm', ...onePart],
 	reservationCache: [...textbookBut('oneReservation', 'guarantee'), 'throttledArray', 'limitThatPreemptionFrees'],
-	ladders: textbook,
+	ladders: [...textbook, 'slurm'],
 	shortHostSearch: textbook,
-	idleFitCache: [...textbook, ...onePart, 'alternatives', 'compoundRequest'],
+	idleFitCache: [...textbook, 'slurm', ...onePart, 'alternatives', 'compoundRequest'],
 	slotCounting: textbookBut('hostLimits', 'windows', 'preemption', 'queueHosts', 'requests', 'hostsMatter'),
 	idleRounds: textbook,
 } satisfies Record<string, readonly Feature[]>;

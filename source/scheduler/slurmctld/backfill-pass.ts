@@ -1,0 +1,110 @@
+import {type JobProfile, profileOf} from '../../model/jobs.js';
+import type {SiteScheduler} from '../../model/site.js';
+import type {SlurmParameters} from '../../model/slurm-settings.js';
+import type {JobClass} from '../queue/job-class.js';
+import type {Scheduler} from '../scheduler.js';
+import {type Refusal, refuse, type Verdict} from '../verdict.js';
+import {queueOf, SlurmPass} from './slurm-pass.js';
+
+type Setting = keyof SlurmParameters;
+
+/** The settings that cap the entries of one holder in a pass, and who that is. */
+const holders = {
+	bf_max_job_part: (_: JobProfile, queue: string) => queue,
+	bf_max_job_user: ({user}: JobProfile) => user,
+	bf_max_job_user_part: ({user}: JobProfile, queue: string) => `${user} ${queue}`,
+	bf_max_job_assoc: ({user, account}: JobProfile) => `${user} ${account}`,
+} satisfies Partial<Record<Setting, unknown>>;
+
+interface Quota {
+	readonly setting: keyof typeof holders;
+	/** By holder: their entries so far, and the job of the last that was within the cap. */
+	readonly turns: Map<string, {count: number; job: number}>;
+}
+
+/** Starts each job that fits around the hosts promised so far, and promises hosts to each other. */
+export class BackfillPass extends SlurmPass {
+	private readonly depth: number;
+	private readonly quotas: readonly Quota[];
+	private readonly neverReserve: ReadonlySet<string>;
+	private readonly reservationsByQueue = new Map<string, number>();
+	private tested = 0;
+	private started = 0;
+	/** The job that last reserved, and how many elements of its array have. */
+	private lastToReserve = -1;
+	private arrayReservations = 0;
+
+	constructor(scheduler: Scheduler, settings: SiteScheduler) {
+		super(scheduler, settings);
+		const {parameters} = this;
+		this.depth = scheduler.depth;
+		this.quotas = (Object.keys(holders) as Quota['setting'][])
+			.filter(setting => parameters[setting] > 0 && !(setting === 'bf_max_job_user' && parameters.bf_max_job_assoc > 0))
+			.map(setting => ({setting, turns: new Map()}));
+		this.neverReserve = new Set(scheduler.site.qos?.filter(({noReserve}) => noReserve).map(({name}) => name));
+	}
+
+	override begin(isFull: boolean): void {
+		super.begin(isFull);
+		for (const {turns} of this.quotas) turns.clear();
+		if (this.reservationsByQueue.size > 0) this.reservationsByQueue.clear();
+		this.tested = this.started = 0;
+		this.lastToReserve = -1;
+	}
+
+	bar(entry: JobClass, job: number): Refusal | undefined {
+		for (const {setting, turns} of this.quotas) {
+			const own = turns.get(holders[setting](profileOf(this.scheduler.jobs, job), queueOf(entry)));
+			if (own && own.count >= this.parameters[setting]) return stoppedBy(setting, own.count, own.job);
+		}
+		return this.end;
+	}
+
+	note(entry: JobClass, job: number, verdict: Verdict, wasBarred: boolean): void {
+		const {bf_max_job_start: mostStarts, bf_node_space_size: mostSlices} = this.parameters;
+		if (wasBarred) return void this.leaveArray(entry, job);
+		for (const {setting, turns} of this.quotas) {
+			const holder = holders[setting](profileOf(this.scheduler.jobs, job), queueOf(entry));
+			turns.set(holder, {count: (turns.get(holder)?.count ?? 0) + 1, job});
+		}
+		if (verdict.kind === 'skipped' || (verdict.kind !== 'starts' && this.lacksSharedResource(entry)))
+			return void this.leaveArray(entry, job);
+		if (verdict.kind === 'starts') this.started++;
+		else if (!this.reserve(entry, job)) this.leaveArray(entry, job);
+		if (++this.tested >= this.depth) this.end = stoppedBy('bf_max_job_test', this.depth, job);
+		else if (this.plan.slices.count >= (mostSlices || this.depth))
+			this.end = stoppedBy('bf_node_space_size', mostSlices || this.depth, job);
+		else if (this.started === mostStarts && mostStarts > 0) this.end = stoppedBy('bf_max_job_start', mostStarts, job);
+	}
+
+	keptOut(_entry: JobClass, delays: Refusal): Refusal {
+		return delays;
+	}
+
+	passesLikeJobs(_entry: JobClass, _job: number, {kind}: Refusal): boolean {
+		return kind === 'skipped' && this.quotas.length === 0;
+	}
+
+	/** Returns whether the next element of its array may reserve too. */
+	protected reserve(entry: JobClass, job: number): boolean {
+		const {plan, parameters, reservationsByQueue} = this;
+		const {jobs} = this.scheduler;
+		const queue = queueOf(entry);
+		const inQueue = parameters.bf_job_part_count_reserve > 0 ? (reservationsByQueue.get(queue) ?? 0) : -1;
+		if (inQueue >= parameters.bf_job_part_count_reserve || !this.mayKeepHosts(entry, job)) return false;
+		if (this.neverReserve.has(profileOf(jobs, job).qos)) return false;
+		if (parameters.bf_one_resv_per_job && plan.reservations.some(other => other.job === job)) return false;
+		const reservation = plan.find(job, entry, plan.now, plan.windowEnd);
+		if (reservation.from === Infinity) return false;
+		plan.add(reservation);
+		if (inQueue >= 0) reservationsByQueue.set(queue, inQueue + 1);
+		const isSameArray =
+			this.lastToReserve >= 0 && this.lastToReserve < job && jobs.id[this.lastToReserve] === jobs.id[job];
+		this.arrayReservations = isSameArray ? this.arrayReservations + 1 : 1;
+		this.lastToReserve = job;
+		return this.arrayReservations < parameters.bf_max_job_array_resv;
+	}
+}
+
+const stoppedBy = (name: Setting, value: number, job: number) =>
+	refuse('notReached', 'PRIORITY', {by: [job], setting: `${name}=${value}`});

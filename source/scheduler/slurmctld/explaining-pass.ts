@@ -1,0 +1,80 @@
+import {mainReasons} from '../../model/reason.js';
+import {Next, Walker} from '../passes/pass.js';
+import type {JobClass} from '../queue/job-class.js';
+import type {Scheduler} from '../scheduler.js';
+import {type Refusal, refuse, type Verdict} from '../verdict.js';
+import {queueOf, type SlurmPass, stretchEnd} from './slurm-pass.js';
+
+const nextPass = refuse('notReached', 'NEXT_PASS');
+
+/**
+ * Gives each job that is left the verdict that a whole pass would, if one were held now. It decides nothing: a job that
+ * such a pass would start is waiting for the next real one.
+ */
+export class ExplainingPass extends Walker {
+	constructor(
+		scheduler: Scheduler,
+		private readonly rules: SlurmPass,
+	) {
+		super(scheduler);
+	}
+
+	override run(now: number): void {
+		const {round, walk} = this.scheduler;
+		if (round.audience === undefined) return;
+		this.rules.begin(true);
+		walk.begin();
+		super.run(now);
+	}
+
+	override turn(jobClass: JobClass, job: number): Verdict | undefined {
+		return this.scheduler.round.hasStarted(job) ? undefined : this.verdictOn(jobClass, job);
+	}
+
+	refused(listed: JobClass, job: number, refusal: Refusal): Next {
+		const {rules} = this;
+		const {judge, jobs, round} = this.scheduler;
+		const entries = listed.inEachQueue ?? [listed];
+		for (const entry of entries) {
+			if (rules.hasLeft(entry, job) || rules.end) continue;
+			const bar = rules.bar(entry, job);
+			// A job that has room may yet have been tried, and found none around the hosts that are kept.
+			const isKnown = entry === listed && refusal !== nextPass;
+			const verdict = bar ?? (isKnown ? refusal : judge.turn(entry, job));
+			rules.note(entry, job, verdict, bar !== undefined);
+			if (verdict.kind === 'starts') rules.leaveArray(entry, job);
+		}
+		if (rules.end) return Next.NextPass;
+		if (entries[0] === listed && rules.passesLikeJobs(listed, job, refusal) && refusal.kind === 'skipped')
+			return Next.OtherJobs;
+		const end = stretchEnd(jobs, listed, job);
+		if (end > job + 1 && entries.every(entry => rules.hasLeft(entry, job))) {
+			round.audience?.hearAlike(listed, job + 1, end, this.verdictOn(listed, job + 1));
+			listed.cursor = end - 1;
+		}
+		return Next.LikeJobToo;
+	}
+
+	override refusalOf(jobClass: JobClass): Refusal {
+		return this.verdictOn(jobClass, jobClass.head);
+	}
+
+	override get keepsRoom(): boolean {
+		return false;
+	}
+
+	/** Of a job in several queues, the verdict in that where it is nearest to starting. */
+	private verdictOn(listed: JobClass, job: number): Refusal {
+		if (listed.inEachQueue === undefined) return this.verdictIn(listed, job);
+		const nearness = ({reason}: Refusal) => mainReasons.indexOf(reason);
+		const verdicts = listed.inEachQueue.map(entry => ({...this.verdictIn(entry, job), queue: queueOf(entry)}));
+		return verdicts.reduce((best, verdict) => (nearness(verdict) > nearness(best) ? verdict : best));
+	}
+
+	private verdictIn(entry: JobClass, job: number): Refusal {
+		const {rules} = this;
+		const verdict = this.scheduler.judge.turn(entry, job);
+		if (verdict.kind === 'starts') return rules.bar(entry, job) ?? nextPass;
+		return verdict.kind === 'delays' ? rules.keptOut(entry, verdict) : verdict;
+	}
+}

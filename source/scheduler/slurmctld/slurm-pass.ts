@@ -1,0 +1,83 @@
+import {type JobTable, submissionEnd} from '../../model/jobs.js';
+import {amountOn} from '../../model/placement.js';
+import {parametersOf, type SlurmParameters, type SlurmSettings} from '../../model/slurm-settings.js';
+import type {JobClass} from '../queue/job-class.js';
+import type {Scheduler} from '../scheduler.js';
+import type {Refusal, Verdict} from '../verdict.js';
+import type {NodePlan} from './node-plan.js';
+
+export const queueOf = (entry: JobClass) => entry.kind.queue?.name ?? '';
+
+/** The row after the last of its class that was submitted with a job as one array, with no gap between. */
+export function stretchEnd(jobs: JobTable, {members, last}: JobClass, job: number): number {
+	return job === last || jobs.element[job] === 0
+		? job + 1
+		: Math.min(submissionEnd(jobs, job, last + 1), members.edgeAfter(job));
+}
+
+/**
+ * The rules of one of Slurm's passes. They are asked about entries: a job in one of its queues, given as its class in
+ * that queue. `DecidingPass` starts jobs by them, and `ExplainingPass` gives reasons.
+ */
+export abstract class SlurmPass {
+	/** Set once the pass has ended: the verdict on the entries that it has not reached. */
+	end: Refusal | undefined = undefined;
+	protected readonly parameters: SlurmParameters;
+	protected readonly plan: NodePlan;
+	/** By the id of an array: the queues in which its other elements get no turn. */
+	private readonly arraysLeft = new Map<number, string[]>();
+
+	constructor(
+		protected readonly scheduler: Scheduler,
+		settings: SlurmSettings,
+	) {
+		this.parameters = parametersOf(settings);
+		this.plan = scheduler.plan as NodePlan;
+	}
+
+	/** `isFull` is false for a main pass that goes only as deep as `default_queue_depth`. */
+	begin(_isFull: boolean): void {
+		this.end = undefined;
+		if (this.arraysLeft.size > 0) this.arraysLeft.clear();
+		this.plan.reset(this.scheduler.now);
+	}
+
+	hasLeft(entry: JobClass, job: number): boolean {
+		const {id, element} = this.scheduler.jobs;
+		return element[job] > 0 && !!this.arraysLeft.get(id[job])?.includes(queueOf(entry));
+	}
+
+	leaveArray(entry: JobClass, job: number): void {
+		const {id, element} = this.scheduler.jobs;
+		if (element[job] > 0) this.arraysLeft.getOrInsert(id[job], []).push(queueOf(entry));
+	}
+
+	/** The verdict on an entry that the pass will not try. It changes nothing. */
+	abstract bar(entry: JobClass, job: number): Refusal | undefined;
+
+	/** Counts an entry's turn and, if it was tried and refused, keeps hosts for it. */
+	abstract note(entry: JobClass, job: number, verdict: Verdict, wasBarred: boolean): void;
+
+	/** The verdict on an entry that has room only on hosts which this pass has kept. */
+	abstract keptOut(entry: JobClass, delays: Refusal): Refusal;
+
+	/** Whether, after this verdict, the turns of the jobs like it would change nothing and give the same. */
+	abstract passesLikeJobs(entry: JobClass, job: number, refusal: Refusal): boolean;
+
+	/** Whether a job is old enough, and of high enough priority, to have hosts kept for it. */
+	protected mayKeepHosts(entry: JobClass, job: number): boolean {
+		const {bf_min_prio_reserve: priority, bf_min_age_reserve: age} = this.parameters;
+		const {queue, now} = this.scheduler;
+		if (priority > 0 && queue.order.scorer && queue.order.scoreIn(job, queueOf(entry)) < priority) return false;
+		return age === 0 || now - (queue.order.fields.eligible(job) as number) >= age;
+	}
+
+	/** A licence that is short holds up no other job. */
+	protected lacksSharedResource({choices}: JobClass): boolean {
+		return choices.every(({option, counts}) =>
+			option.parts.some(({sharedNeeds, count}) =>
+				sharedNeeds.some(need => need.pool.free[0] < amountOn(need, count || counts.least, true)),
+			),
+		);
+	}
+}
