@@ -40,8 +40,8 @@ describe('slurm.conf', () => {
 			NodeName=later State=FUTURE`);
 		expect(hosts).toEqual([
 			{name: 'b1', slots: 6, mem: 1500, resources: {gpu: 3, gpu_a100: 2, gpu_v100: 1}},
-			{name: 'a[1-2]', slots: 16, mem: 1000, attributes: {CPU_N: true, _48gb: true}},
-			{name: 'c1', slots: 7, mem: 1500},
+			{name: 'a[1-2]', slots: 16, mem: 1000, attributes: {CPU_N: true, _48gb: true}, weight: 5},
+			{name: 'c1', slots: 7, mem: 1500, weight: 5},
 		]);
 	});
 
@@ -87,19 +87,18 @@ describe('slurm.conf', () => {
 	});
 
 	test('gives the scheduler, and lists once what is not modelled', () => {
-		const conf =
-			'SchedulerParameters = bf_max_job_test=40,bf_window=60\nPriorityWeightTRES=CPU=1\nPriorityWeightAssoc=0';
+		const conf = 'SchedulerParameters = bf_max_job_test=40,defer\nCompleteWait=5\nMaxMemPerNode=0';
 		const {site, notes} = read(conf, conf);
-		expect(site.scheduler).toEqual({policy: 'conservative', reservations: 40, placement: 'balanced'});
-		expect(notes).toEqual(['Slurm settings that are not modelled: bf_window, PriorityWeightTRES.']);
-		expect(siteOf('SchedulerType=sched/builtin').scheduler).toEqual({policy: 'fcfs', placement: 'balanced'});
+		expect(site.scheduler).toEqual({policy: 'slurm', backfill: true, overTime: 30, parameters: {bf_max_job_test: 40}});
+		expect(notes).toEqual(['Slurm settings that are not modelled: defer, CompleteWait.']);
+		expect(siteOf('SchedulerType=sched/builtin').scheduler).toEqual({policy: 'slurm', backfill: false, overTime: 30});
 	});
 });
 
 describe('scontrol and sacctmgr', () => {
 	test('scontrol shows the cluster that slurm.conf declares, in blocks or lines, in one file or several', () => {
 		const sorted = site => ({...site, hosts: site.hosts.toSorted((a, b) => (a.name < b.name ? -1 : 1))});
-		const declared = sorted(siteOf(mixed('slurm.conf')));
+		const declared = sorted(siteOf(mixed('slurm.conf'), 'SLURM_VERSION = 22.05.8'));
 		expect(declared.priority).toMatchObject({weights: {age: 1000, fairshare: 10_000}, halfLife: 600, period: 60});
 		expect(siteOf(...shown)).toEqual(declared);
 		expect(siteOf(shown.join('\n').replace(/\n {3}/g, ' '))).toEqual(declared);
@@ -126,14 +125,16 @@ describe('scontrol and sacctmgr', () => {
 			{name: 'other', shares: 4},
 		]);
 		expect(limits).toEqual([
-			{name: 'lab/GrpTRES', per: 'cluster', slots: 8, resources: {gpu: 0}, accounts: ['lab']},
-			{name: 'sub/MaxJobs', per: 'user', jobs: 2, accounts: ['sub'], users: ['ada', 'bo']},
+			{name: 'lab/GrpTRES', per: 'cluster', slots: 8, resources: {gpu: 0}, accounts: ['lab'], group: 'Grp', rank: 3},
+			{name: 'sub/MaxJobs', per: 'user', jobs: 2, accounts: ['sub'], users: ['ada', 'bo'], group: 'MaxPU', rank: 3},
 		]);
 	});
 
 	test('the limits of a QOS count only where they are enforced', () => {
 		const qos = 'name;priority;maxtrespu\nsmall;5;"cpu=6,mem=2G"';
-		expect(siteOf(qos).limits).toEqual([{name: 'small/MaxTRESPU', per: 'user', slots: 6, mem: 2048, qos: ['small']}]);
+		expect(siteOf(qos).limits).toEqual([
+			{name: 'small/MaxTRESPU', per: 'user', slots: 6, mem: 2048, qos: ['small'], group: 'MaxPU', rank: 2},
+		]);
 		const unenforced = read(qos, 'AccountingStorageEnforce=associations');
 		expect(unenforced.site.limits).toBeUndefined();
 		expect(unenforced.notes.join()).toContain('AccountingStorageEnforce');
@@ -155,7 +156,9 @@ describe('a workload on a Slurm cluster', () => {
 			{at: 59, change: {type: 'HOST_CLOSE', hosts: 'n4'}},
 			{at: 109, change: {type: 'HOST_OPEN', hosts: 'n4'}},
 		]);
-		expect(site.maintenance).toEqual([{name: 'maint1', from: 169, to: 229, hosts: 'g[1-2]', users: ['root']}]);
+		expect(site.maintenance).toEqual([
+			{name: 'maint1', from: 169, to: 229, hosts: 'g[1-2]', users: ['root'], entry: 'named'},
+		]);
 		expect((await loadOn(dated, everything, {timeZone: 'America/New_York'})).changes[0].at).toBe(59 + 5 * 3600);
 	});
 

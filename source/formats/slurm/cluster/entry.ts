@@ -15,6 +15,7 @@ export type Kind =
 	| 'partition'
 	| 'reservation'
 	| 'association'
+	| 'share'
 	| 'qos'
 	| 'event'
 	| 'switch'

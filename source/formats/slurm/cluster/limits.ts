@@ -1,4 +1,3 @@
-import {getOrInsert} from '../../../base/maps.js';
 import type {Limit} from '../../../model/site.js';
 import {hasCap} from '../../scenario/prune.js';
 import {associationsOf} from './accounts.js';
@@ -7,53 +6,68 @@ import type {Facts} from './facts.js';
 import {tresOf} from './resources.js';
 
 type Scope = Pick<Limit, 'users' | 'accounts' | 'queues' | 'qos'>;
-/** A column of sacctmgr, who has its cap, and what it caps. */
-type Column = readonly [name: string, per: Limit['per'], caps: 'tres' | 'jobs' | 'time'];
+/** A column of sacctmgr, who has its cap, what it caps, and the kind of limit that Slurm takes it for. */
+type Column = readonly [name: string, per: Limit['per'], caps: 'tres' | 'minutes' | 'jobs' | 'time', group: string];
 
-const groupColumns: readonly Column[] = [
-	['GrpTRES', 'cluster', 'tres'],
-	['GrpJobs', 'cluster', 'jobs'],
+/** For each kind of limit the first of these that sets it decides, even if a later one is stricter. */
+const ranks = {overPartition: 0, partitionQos: 1, jobQos: 2, association: 3};
+
+const groupColumns = (per: Limit['per']): Column[] => [
+	['GrpTRES', per, 'tres', 'Grp'],
+	['GrpJobs', per, 'jobs', 'Grp'],
+	['GrpTRESRunMins', per, 'minutes', 'GrpRunMins'],
 ];
 const jobColumns: readonly Column[] = [
-	['MaxTRES', 'job', 'tres'],
-	['MaxWall', 'job', 'time'],
+	['MaxTRES', 'job', 'tres', 'Max'],
+	['MaxWall', 'job', 'time', 'Max'],
 ];
 const qosColumns: readonly Column[] = [
-	...groupColumns,
+	...groupColumns('cluster'),
 	...jobColumns,
-	['MaxTRESPU', 'user', 'tres'],
-	['MaxJobsPU', 'user', 'jobs'],
-	['MaxTRESPA', 'account', 'tres'],
-	['MaxJobsPA', 'account', 'jobs'],
+	['MaxTRESPU', 'user', 'tres', 'MaxPU'],
+	['MaxJobsPU', 'user', 'jobs', 'MaxPU'],
+	['MaxTRESRunMinsPU', 'user', 'minutes', 'MaxRunMinsPU'],
+	['MaxTRESPA', 'account', 'tres', 'MaxPA'],
+	['MaxJobsPA', 'account', 'jobs', 'MaxPA'],
+	['MaxTRESRunMinsPA', 'account', 'minutes', 'MaxRunMinsPA'],
 ];
+const accountColumns = groupColumns('cluster');
 /** sacctmgr repeats on a user's row the maxima that it inherits. */
-const userColumns: readonly Column[] = [
-	['GrpTRES', 'user', 'tres'],
-	['GrpJobs', 'user', 'jobs'],
-	['MaxJobs', 'user', 'jobs'],
-	...jobColumns,
-];
+const userColumns: readonly Column[] = [...groupColumns('user'), ['MaxJobs', 'user', 'jobs', 'MaxPU'], ...jobColumns];
 
-function limitsIn(row: Entry, columns: readonly Column[], owner: string, scope: Scope): Limit[] {
-	return columns.flatMap(([column, per, kind]) => {
-		const caps =
-			kind === 'tres'
-				? tresOf(row, column)
-				: {[kind]: kind === 'jobs' ? row.count(column) : row.duration(column) || undefined};
-		const limit = {name: `${owner}/${column}`, per, ...caps, ...scope};
+function capsIn(row: Entry, [column, per, kind]: Column): Partial<Limit> {
+	if (kind === 'jobs') return {jobs: row.count(column)};
+	if (kind === 'time') return {time: row.duration(column) || undefined};
+	const caps = tresOf(row, column);
+	const {resources, ...own} = caps;
+	if (kind === 'minutes') return {runMinutes: {...own, ...resources}};
+	return caps.hosts !== undefined && per !== 'job' ? {...caps, distinctHosts: true} : caps;
+}
+
+function limitsIn(row: Entry, columns: readonly Column[], owner: string, scope: Scope, rank: number): Limit[] {
+	return columns.flatMap(column => {
+		const [name, per, , group] = column;
+		const limit = {name: `${owner}/${name}`, per, ...capsIn(row, column), ...scope, group, rank};
 		return hasCap(limit) ? limit : [];
 	});
 }
 
 function partitionLimits(facts: Facts): Limit[] {
+	const qos = facts.named('qos');
+	/** A QOS with the flag is free of the partition's cap. */
+	function unless(flag: RegExp, limit: Limit): Limit[] {
+		const bound = qos.filter(row => !row.says('Flags', flag)).map(({name}) => name);
+		if (bound.length === qos.length) return [limit];
+		return bound.length > 0 ? [{...limit, qos: bound}] : [];
+	}
 	return facts.named('partition').flatMap(partition => {
 		const {name} = partition;
 		const [time, hosts] = [partition.duration('MaxTime'), partition.count('MaxNodes')];
-		const slots = partition.count('MaxCPUsPerNode');
+		const [slots, queues] = [partition.count('MaxCPUsPerNode'), [name]];
 		const limits: Limit[] = [];
-		if (time) limits.push({name: `${name}/MaxTime`, per: 'job', time, queues: [name]});
-		if (hosts) limits.push({name: `${name}/MaxNodes`, per: 'job', hosts, queues: [name]});
-		if (slots) limits.push({name: `${name}/MaxCPUsPerNode`, per: 'host', slots, queues: [name]});
+		if (time) limits.push(...unless(/partitiontimelimit/, {name: `${name}/MaxTime`, per: 'job', time, queues}));
+		if (hosts) limits.push(...unless(/partitionmaxnodes/, {name: `${name}/MaxNodes`, per: 'job', hosts, queues}));
+		if (slots) limits.push({name: `${name}/MaxCPUsPerNode`, per: 'host', slots, queues});
 		return limits;
 	});
 }
@@ -63,22 +77,35 @@ function qosLimits(facts: Facts): Limit[] {
 	const partitions = facts.named('partition');
 	return facts.named('qos').flatMap(row => {
 		const queues = partitions.filter(partition => partition.text('QOS') === row.name).map(({name}) => name);
+		const rank = row.says('Flags', /overpartqos/) ? ranks.overPartition : ranks.jobQos;
 		return [
-			...limitsIn(row, qosColumns, row.name, {qos: [row.name]}),
-			...(queues.length > 0 ? limitsIn(row, qosColumns, `${queues[0]}/${row.name}`, {queues}) : []),
+			...limitsIn(row, qosColumns, row.name, {qos: [row.name]}, rank),
+			...(queues.length > 0 ? limitsIn(row, qosColumns, `${queues[0]}/${row.name}`, {queues}, ranks.partitionQos) : []),
 		];
 	});
 }
 
 /** Users of one account with the same cap share a limit, so that thousands of users do not make thousands of limits. */
 function associationLimits(facts: Facts): Limit[] {
+	const rows = associationsOf(facts);
+	const partitions = facts.named('partition').map(({name}) => name);
+	const byMember = Map.groupBy(rows, row => `${row.name}|${row.text('User')}`);
+	/** A user's association for one partition stands in for their other one there. */
+	function queuesOf(row: Entry): string[] | undefined {
+		const own = row.text('Partition');
+		if (own) return [own];
+		const taken = byMember.get(`${row.name}|${row.text('User')}`)?.map(other => other.text('Partition'));
+		const left = partitions.filter(name => !taken?.includes(name));
+		return left.length < partitions.length ? left : undefined;
+	}
 	const limits = new Map<string, Limit & {users?: string[]}>();
-	for (const row of associationsOf(facts)) {
-		const [user, partition] = [row.text('User'), row.text('Partition')];
+	for (const row of rows) {
+		const [user, queues] = [row.text('User'), queuesOf(row)];
 		const isEveryone = row.name === 'root' && user === undefined;
-		const scope = {...(!isEveryone && {accounts: [row.name]}), ...(partition && {queues: [partition]})};
-		for (const limit of limitsIn(row, user === undefined ? groupColumns : userColumns, row.name, scope)) {
-			const shared = getOrInsert(limits, JSON.stringify(limit), () => ({
+		const scope = {...(!isEveryone && {accounts: [row.name]}), ...(queues && {queues})};
+		const columns = user === undefined ? accountColumns : userColumns;
+		for (const limit of limitsIn(row, columns, row.name, scope, ranks.association)) {
+			const shared = limits.getOrInsertComputed(JSON.stringify(limit), () => ({
 				...limit,
 				users: user === undefined ? undefined : [],
 			}));

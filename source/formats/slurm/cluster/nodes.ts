@@ -9,14 +9,22 @@ import type {Entry} from './entry.js';
 import type {Facts} from './facts.js';
 import {countable, tresOf} from './resources.js';
 
-function slotsOf(node: Entry): number {
+function processorsOf(node: Entry): {cpus: number; threads: number} {
 	const count = (name: string) => node.count(name) ?? 1;
 	// slurm.conf gives Sockets for each board. scontrol gives them in all, but beside CPUTot.
 	const boards = node.count('CPUs') && node.count('Sockets') ? 1 : count('Boards');
 	const sockets = boards * (node.count('Sockets') ?? count('SocketsPerBoard'));
 	const cores = sockets * count('CoresPerSocket');
 	const cpus = node.count('CPUs') ?? tresOf(node, 'CfgTRES').slots ?? cores * count('ThreadsPerCore');
-	const setAside = (node.count('CoreSpecCount') ?? 0) * (cpus > cores ? count('ThreadsPerCore') : 1);
+	return {cpus, threads: cpus > cores ? count('ThreadsPerCore') || 1 : 1};
+}
+
+/** The slots of a core: 1 where the node counts its cores as its CPUs. */
+export const threadsOf = (node: Entry) => processorsOf(node).threads;
+
+function slotsOf(node: Entry): number {
+	const {cpus, threads} = processorsOf(node);
+	const setAside = (node.count('CoreSpecCount') ?? 0) * threads;
 	const slots = node.count('CPUEfctv') ?? cpus - setAside;
 	if (slots < 1) throw new InputError('a node needs at least one CPU for jobs', node.place);
 	return slots;

@@ -13,6 +13,10 @@ export interface Outage {
 /** A node that is powered down to save energy is woken for a job, so it counts as open. */
 const isOut = (entry: Entry) => entry.says('State', /(?<!power(ed|ing)?_)down|drain|drng|fail|inval/);
 
+/** Flags that only a look at a node shows. One that is powered down or waking does not respond either. */
+const isSilent = (node: Entry) =>
+	node.says('State', /not_responding|\*|reboot_issued/) && !node.says('State', /power|[~#%]/);
+
 /** In Unix time. */
 export function outagesOf(facts: Facts, nodes: Nodes): Outage[] {
 	const {timeZone} = facts;
@@ -28,8 +32,8 @@ export function outagesOf(facts: Facts, nodes: Nodes): Outage[] {
 		}
 	}
 	for (const [host, node] of nodes.byName) {
-		if (!isOut(node)) continue;
-		const since = /@([\dT:-]+)\]/.exec(node.text('Reason') ?? '')?.[1] ?? '';
+		if (!isOut(node) && !isSilent(node)) continue;
+		const since = /@([\dT:-]+)\]/.exec(node.text('Reason') ?? '')?.[1] ?? node.text('LastBusyTime') ?? '';
 		const from = parseTime(since, {epoch: 0, timeZone}) ?? -Infinity;
 		// The events know when it ended, which a look at the node cannot.
 		if ((lastEnds.get(host) ?? -Infinity) <= from) outages.push({host, from, to: Infinity});

@@ -2,12 +2,16 @@ import {quoted} from '../../../base/text.js';
 import {formatDuration, plural} from '../../../base/units.js';
 import type {TimedChange} from '../../../model/events.js';
 import {Hosts} from '../../../model/hosts.js';
-import {type JobTable, profileOf} from '../../../model/jobs.js';
+import {type JobProfile, type JobTable, profileOf} from '../../../model/jobs.js';
 import {followsRecord, type Limit, type Queue, type Site, type Window} from '../../../model/site.js';
 import type {Workload} from '../../../model/workload.js';
 import {pruned} from '../../scenario/prune.js';
+import {yieldingAccess} from './access.js';
+import {withAllottedSlots} from './enlarge.js';
 import {fitMemory} from './memory.js';
 import type {Outage} from './outages.js';
+import {withProfiles} from './profiles.js';
+import {withGpuParts} from './shards.js';
 import type {SlurmCluster} from './slurm-cluster.js';
 import {withStrays} from './strays.js';
 
@@ -41,15 +45,17 @@ function yieldingTo(jobs: JobTable, {site: {limits = []}, loweredCaps}: SlurmClu
 		if (jobs.recordedStart[job] >= 0)
 			longest[jobs.profile[job]] = Math.max(longest[jobs.profile[job]], jobs.limit[job]);
 	const raised: string[] = [];
+	const isAmong = (names: readonly string[] | undefined, own: string) => !names || names.includes(own);
+	const isUnder = (job: JobProfile, {queues, qos, users}: Limit) =>
+		isAmong(queues, job.queue) && isAmong(qos, job.qos) && isAmong(users, job.user);
+	const timed = limits.filter(({time}) => time !== undefined);
 	const fitted = limits.map(limit => {
-		const {time, queues, qos, users} = limit;
+		const {time, group, rank = 0} = limit;
 		if (time === undefined || loweredCaps.includes(limit.name)) return limit;
-		const isUnder = (names: readonly string[] | undefined, own: string) => !names || names.includes(own);
+		const overriding = timed.filter(other => group && other.group === group && (other.rank ?? 0) < rank);
 		const most = jobs.profiles.reduce(
 			(most, job, index) =>
-				isUnder(queues, job.queue) && isUnder(qos, job.qos) && isUnder(users, job.user)
-					? Math.max(most, longest[index])
-					: most,
+				isUnder(job, limit) && !overriding.some(other => isUnder(job, other)) ? Math.max(most, longest[index]) : most,
 			time,
 		);
 		if (most > time) raised.push(`${quoted(limit.name)} to ${formatDuration(most)}`);
@@ -120,16 +126,30 @@ export function withSlurmCluster(
 	const merged: Site = {...own, ...given, shared: {...own.shared, ...given.shared}};
 	const [whole, ...strayNotes] = withStrays(merged, workload, isRecord);
 	const hosts = new Hosts(whole.hosts);
-	const [jobs, ...memoryNotes] =
+	const [counted, ...memoryNotes] =
 		given.hosts || !isClusterInferred ? fitMemory(workload.jobs, whole.hosts, cluster) : [workload.jobs];
 	const notes = [...workload.notes, ...cluster.notes, ...strayNotes, ...memoryNotes];
 	const [maintenance, outages] = dated(cluster, workload, notes);
-	const site = {
+	const fitted = {
 		...whole,
 		queues: queuesOn(hosts, whole.queues, own.queues),
-		...(given.limits && {limits: yieldingTo(jobs, cluster, notes)}),
+		...(given.limits && {limits: yieldingTo(counted, cluster, notes)}),
 		...(given.maintenance && {maintenance}),
 	};
-	const changes = [...changesOf(outages, hosts, jobs.submit[0] ?? 0), ...workload.changes].sort((a, b) => a.at - b.at);
-	return {...workload, site: pruned(site, false), jobs, changes, notes: [...new Set(notes)]};
+	const site = pruned(fitted, false);
+	const sized = withAllottedSlots(counted, site.queues, cluster.allotments, isRecord);
+	const [allotted, ...partNotes] = withGpuParts(sized, site, hosts);
+	const jobs = cluster.requeues ? allotted : withProfiles(allotted, () => ({noRequeue: true}));
+	// A workload's own queues say what they mean.
+	const access = yieldingAccess(site, jobs, given.queues ? cluster.changedAccess : site.queues.map(({name}) => name));
+	// In a simulation the last job may start later than it did.
+	const closings = isRecord ? access.closings : [];
+	const changes = [...changesOf(outages, hosts, jobs.submit[0] ?? 0), ...closings, ...workload.changes];
+	return {
+		...workload,
+		site: {...site, queues: access.queues},
+		jobs,
+		changes: changes.sort((a, b) => a.at - b.at),
+		notes: [...new Set([...notes, ...partNotes, ...access.notes])],
+	};
 }

@@ -1,6 +1,7 @@
 import {compressHostList} from '../../../base/hostlist.js';
 import {getOrInsert} from '../../../base/maps.js';
 import type {PreemptMode, Queue} from '../../../model/site.js';
+import {accessOf} from './access.js';
 import type {Entry} from './entry.js';
 import type {Facts} from './facts.js';
 import type {Nodes} from './nodes.js';
@@ -54,6 +55,7 @@ export function queuesOf(facts: Facts, nodes: Nodes): Queue[] {
 			...(exclusiveUser && {exclusiveUser}),
 			...(partition.says('LLN', /^yes$/) && {leastLoaded: true}),
 			...(billing && {billing}),
+			...accessOf(partition),
 		};
 	});
 	if (queues.length > 0) return queues;
@@ -64,22 +66,4 @@ export function queuesOf(facts: Facts, nodes: Nodes): Queue[] {
 export function defaultTimesOf(facts: Facts): Map<string, number> {
 	const timeOf = (partition: Entry) => partition.duration('DefaultTime') || partition.duration('MaxTime') || Infinity;
 	return new Map(facts.named('partition').map(partition => [partition.name, timeOf(partition)]));
-}
-
-/** MB for a job that names no memory. */
-export interface DefaultMemory {
-	readonly amount: number;
-	readonly per: 'task' | 'host';
-}
-
-/** By partition; under the empty name, the cluster's own. */
-export function defaultMemoryOf(facts: Facts): Map<string, DefaultMemory> {
-	const owners = [['', facts.settings] as const, ...facts.named('partition').map(each => [each.name, each] as const)];
-	return new Map(
-		owners.flatMap(([name, entry]): [string, DefaultMemory][] => {
-			const [perTask, perHost] = [entry.size('DefMemPerCPU'), entry.size('DefMemPerNode')];
-			if (perTask) return [[name, {amount: perTask, per: 'task'}]];
-			return perHost ? [[name, {amount: perHost, per: 'host'}]] : [];
-		}),
-	);
 }

@@ -7,6 +7,11 @@ import {isOfGres, Nodes} from './nodes.js';
 const linked = [
 	['cpus', 'boards', 'sockets', 'socketsperboard', 'corespersocket', 'threadspercore', 'corespeccount', 'cpuefctv'],
 	['priority', 'prioritytier', 'priorityjobfactor'],
+	['exclusive', 'exclusiveuser', 'oversubscribe', 'shared'],
+	['allowaccounts', 'denyaccounts'],
+	['allowqos', 'denyqos'],
+	['defmempercpu', 'defmempernode'],
+	['maxmempercpu', 'maxmempernode'],
 ];
 
 /** What some files say of the settings and of each node, partition and reservation. */
@@ -39,6 +44,7 @@ function revision(removed: Facts, added: Facts, stayed: Facts): (entry: Entry) =
 		const isStale = (name: string) => {
 			if (name === 'name' || (isSuccessor && (name === 'state' || name === 'reason'))) return false;
 			if (name === 'cfgtres') return [...linked[0], 'RealMemory', 'Gres'].some(isChanged);
+			if (name === 'jobdefaults') return ['DefCpuPerGPU', 'DefMemPerGPU'].some(isChanged);
 			if (name === 'preemptmode' && differs('settings', name)) return true;
 			return (linked.find(names => names.includes(name)) ?? [name]).some(isChanged);
 		};

@@ -6,6 +6,7 @@ import {type ClusterReader, Entry, type Kind, linesOf} from './entry.js';
 const tables: readonly (readonly [kind: Kind, name: string, alsoOneOf: RegExp])[] = [
 	['reservation', 'name', /^timestart$/],
 	['event', 'nodename', /^timestart$/],
+	['share', 'account', /^rawusage$/],
 	['association', 'account', /^(share|parentname|grp.*|max.*)$/],
 	['qos', 'name', /^(priority|gracetime|usagefactor|grp.*|max.*)$/],
 ];
@@ -34,8 +35,8 @@ function headerOf(lines: readonly string[]) {
 		const delimiter = /[|,;\t]/.exec(line)?.[0];
 		const headings = line.split(delimiter ?? /\s+/).map(heading => heading.replaceAll('"', '').trim());
 		const columns = headings.map(columnName);
-		// sacct's and sshare's tables have accounts too.
-		if (columns.some(column => /^job(id|name)|^submit$|^rawshares$/.test(column))) return undefined;
+		// sacct's table has accounts too.
+		if (columns.some(column => /^job(id|name)|^submit$/.test(column))) return undefined;
 		const table = tables.find(([, name, other]) => columns.includes(name) && columns.some(each => other.test(each)));
 		if (table && (delimiter || /^[- ]+$/.test(lines[index + 1] ?? '')))
 			return {line: index + 1, delimiter, headings, columns, table};
@@ -43,14 +44,15 @@ function headerOf(lines: readonly string[]) {
 	return undefined;
 }
 
-/** `sacctmgr -P show assoc`, `qos`, `event` and `reservation`, with any columns. */
+/** `sacctmgr -P show assoc`, `qos`, `event` and `reservation`, and `sshare -P`, with any columns. */
 export const sacctmgr: ClusterReader = {
 	recognises: head => headerOf(linesOf(head)) !== undefined,
 	read({file, text}) {
 		const lines = linesOf(text);
 		const {line, delimiter, headings, columns, table} = headerOf(lines) as NonNullable<ReturnType<typeof headerOf>>;
 		const [kind, nameColumn] = table;
-		if (!delimiter) throw new InputError('sacctmgr cuts values short in this layout: run it with -P', {file, line});
+		const program = kind === 'share' ? 'sshare' : 'sacctmgr';
+		if (!delimiter) throw new InputError(`${program} cuts values short in this layout: run it with -P`, {file, line});
 		return lines.slice(line).flatMap((row, index) => {
 			const place = {file, line: line + index + 1};
 			if (/^[\s|,;"]*$|^```/.test(row) || (!row.includes(delimiter) && /[$#%>]( |$)/.test(row))) return [];

@@ -1,13 +1,15 @@
 import {slotsOf} from '../../../model/pool.js';
 import type {Site} from '../../../model/site.js';
 import {parseLicences} from '../values.js';
+import {hasSameAccess} from './access.js';
 import {accountsOf} from './accounts.js';
+import {type Allotment, allotmentsOf} from './allotments.js';
 import type {ClusterText} from './entry.js';
 import {Facts} from './facts.js';
 import {limitsOf} from './limits.js';
 import {Nodes} from './nodes.js';
 import {type Outage, outagesOf} from './outages.js';
-import {type DefaultMemory, defaultMemoryOf, defaultTimesOf, queuesOf} from './partitions.js';
+import {defaultTimesOf, queuesOf} from './partitions.js';
 import {priorityOf} from './priority.js';
 import {qosOf} from './qos.js';
 import {windowsOf} from './reservations.js';
@@ -22,10 +24,14 @@ export interface SlurmCluster {
 	readonly site: Partial<Site>;
 	readonly outages: readonly Outage[];
 	readonly countsMemory: boolean;
-	readonly defaultMemory: ReadonlyMap<string, DefaultMemory>;
+	/** `JobRequeue`. */
+	readonly requeues: boolean;
+	readonly allotments: ReadonlyMap<string, Allotment>;
 	readonly defaultTimes: ReadonlyMap<string, number>;
 	/** The caps on time that a stand-in lowers, by name. They are meant to refuse jobs that the log shows running. */
 	readonly loweredCaps: readonly string[];
+	/** Likewise the partitions whose state or access lists a stand-in changes. */
+	readonly changedAccess: readonly string[];
 	readonly notes: readonly string[];
 }
 
@@ -52,18 +58,22 @@ export function readSlurmCluster(
 		limits: limitsOf(facts),
 		maintenance: windowsOf(facts, nodes, slotsOf(hosts)),
 	};
-	const replaced = before?.some(text => !texts.includes(text)) && limitsOf(new Facts(before, timeZone));
-	const capsBefore = replaced && new Map(replaced.map(({name, time}) => [name, time]));
+	const replaced = before?.some(text => !texts.includes(text)) && new Facts(before, timeZone);
+	const capsBefore = replaced && new Map(limitsOf(replaced).map(({name, time}) => [name, time]));
 	const lowered = parts.limits.filter(
 		({name, time = Infinity}) => capsBefore && time < (capsBefore.get(name) ?? Infinity),
 	);
+	const queuesBefore = replaced && new Map(queuesOf(replaced, new Nodes(replaced)).map(queue => [queue.name, queue]));
+	const changed = parts.queues.filter(queue => queuesBefore && !hasSameAccess(queue, queuesBefore.get(queue.name)));
 	return {
 		site: Object.fromEntries(Object.entries(parts).filter(([, part]) => Object.keys(part ?? {}).length > 0)),
 		outages: outagesOf(facts, nodes),
 		countsMemory: countsMemory(facts),
-		defaultMemory: defaultMemoryOf(facts),
+		requeues: facts.settings.count('JobRequeue') !== 0,
+		allotments: allotmentsOf(facts, nodes),
 		defaultTimes: defaultTimesOf(facts),
 		loweredCaps: lowered.map(({name}) => name),
+		changedAccess: changed.map(({name}) => name),
 		notes: [...facts.notes, ...unmodelledNote(facts)],
 	};
 }

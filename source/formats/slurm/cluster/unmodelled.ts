@@ -6,41 +6,38 @@ import {schedulerParameters} from './scheduling.js';
 type Setting = string | readonly [key: string, matters: RegExp];
 
 const words = (text: string) => text.split(' ');
-const usageLimits = words('GrpTRESMins GrpTRESRunMins GrpWall GrpSubmit MaxTRESMins MaxTRESPerNode');
+const accountingLimits = words(
+	'GrpTRESMins GrpWall GrpSubmit GrpJobsAccrue MaxTRESMins MaxTRESPerNode MinPrioThreshold MinPrioThres',
+);
 
 const settings: Partial<Record<Kind, readonly Setting[]>> = {
 	settings: [
-		...words('JobSubmitPlugins OverTimeLimit PreemptExemptTime MaxMemPerCPU MaxMemPerNode DefMemPerGPU DefCpuPerGPU'),
-		...words('PriorityFavorSmall PriorityWeightAssoc PriorityWeightTRES PriorityUsageResetPeriod SuspendProgram'),
+		...words('JobSubmitPlugins MaxMemPerNode CompleteWait PriorityUsageResetPeriod SuspendProgram'),
 		'PrioritySiteFactorPlugin',
-		['PriorityFlags', /accrue|calculate|depth|incr|max_tres|no_normal|small/],
-		['FairShareDampeningFactor', /^(?!1$)\d/],
-		['PreemptType', /qos/],
-		['PreemptMode', /gang/],
-		['SelectType', /linear/],
-		['SelectTypeParameters', /lln|socket|one_task/],
-		['TopologyPlugin', /tree|torus|block/],
+		['PriorityFlags', /calculate|depth|incr/],
+		['PreemptMode', /gang|priority/],
+		['SelectTypeParameters', /socket|one_task/],
+		['TopologyPlugin', /torus|block|ring/],
 	],
 	node: [['CpuSpecList', /\d/]],
 	partition: [
-		...words('AllowAccounts AllowGroups AllowQos DenyAccounts DenyQos ExclusiveUser GraceTime LLN RootOnly ReqResv'),
-		...words('MaxMemPerCPU MaxMemPerNode DefMemPerGPU DefCpuPerGPU OverTimeLimit TRESBillingWeights'),
-		['SelectTypeParameters', /cr_/],
+		...words('AllowGroups GraceTime RootOnly ReqResv MaxMemPerNode MaxCPUsPerSocket OverTimeLimit'),
+		['SelectTypeParameters', /socket/],
 		['MinNodes', /^(?![01]$)\d/],
-		['OverSubscribe', /yes|force|exclusive/],
-		['Shared', /yes|force|exclusive/],
-		['State', /down|inactive/],
+		['OverSubscribe', /yes|force/],
+		['Shared', /yes|force/],
+		['Exclusive', /topo/],
 	],
 	qos: [
-		...usageLimits,
-		...words('Preempt GraceTime Flags MinTRES MaxSubmitPU MaxSubmitPA'),
-		['UsageFactor', /^(?!1(\.0*)?$)./],
+		...accountingLimits,
+		...words('GraceTime MinTRES MaxSubmitPU MaxSubmitPA MaxJobsAccruePU MaxJobsAccruePA UsageThres LimitFactor'),
+		['Flags', /nodecay|relative|requiresres|usagefactorsafe|enforceusage/],
 	],
-	association: [...usageLimits, 'MaxSubmit', 'Priority'],
+	association: [...accountingLimits, 'MaxSubmit', 'MaxJobsAccrue'],
 };
 
 const parameters = words(
-	'bf_window bf_interval bf_resolution bf_max_job_user bf_max_job_part bf_max_job_assoc bf_max_job_user_part bf_max_job_start bf_min_age_reserve bf_min_prio_reserve bf_job_part_count_reserve bf_busy_nodes default_queue_depth partition_job_depth defer pack_serial_at_end assoc_limit_stop',
+	'defer defer_batch assoc_limit_stop bf_licenses bf_running_job_reserve bf_hetjob_immediate bf_hetjob_prio bf_topopt_enable time_min_as_soft_limit preempt_strict_order strict_order min_exempt_priority reclaim_licenses',
 );
 
 function isSet(entry: Entry, setting: Setting): boolean {
