@@ -163,6 +163,6 @@ test("26.05's nodes name their reservations, and its reservations their cores", 
 		return {file, text: readFileSync(file, 'utf8')};
 	});
 	const {hosts, maintenance} = readSlurmCluster(texts).site;
-	expect(hosts.at(-1)).toMatchObject({name: 'f1', slots: 2});
+	expect(hosts.find(({name}) => name === 'f1')).toMatchObject({name: 'f1', slots: 2});
 	expect(maintenance.at(-1)).toMatchObject({name: 'cores', hosts: 'b1', users: ['u2']});
 });

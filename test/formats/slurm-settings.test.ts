@@ -47,6 +47,12 @@ describe('the scheduler', () => {
 		expect([scheduler.version, priority?.fairshare, queues[0].exclusive]).toEqual([version, fairshare, exclusive]);
 	});
 
+	test('a slurm.conf that stands in keeps the release that scontrol shows', () => {
+		const shown = {file: 'config', text: 'ClusterName = a\nSLURM_VERSION = 24.05.1'};
+		const {site} = readSlurmCluster([shown, {file: 'conf', text: 'ClusterName=a\nKillWait=9'}], 'UTC', [shown]);
+		expect(site.scheduler).toMatchObject({version: '24.05', overTime: 9});
+	});
+
 	test('hosts go by weight, and then by name with numbers by value', () => {
 		const {hosts} = siteOf('NodeName=n10,n9,m100\nNodeName=z1 Weight=0');
 		expect(hosts.map(({name}) => name)).toEqual(['z1', 'm100,n[9-10]']);
@@ -108,7 +114,7 @@ describe('priority and preemption', () => {
 	});
 
 	test('JobRequeue=0 goes to every job', async () => {
-		const {jobs} = await loadOn(scenario([{}]), ['ClusterName=a\nJobRequeue=0']);
+		const {jobs} = await loadOn(scenario([{}]), ['NodeName=a\nJobRequeue=0']);
 		expect(profileOf(jobs, 0).noRequeue).toBe(true);
 	});
 });

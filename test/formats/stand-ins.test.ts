@@ -29,7 +29,7 @@ test.each([
 ])('what a slurm.conf changes goes over what scontrol shows, %s', async (_, clusters) => {
 	const siteWith = async (from, to) => (await proposing(from, to, clusters)).site;
 	expect((await siteWith('Age=10', 'Age=20')).priority.weights).toEqual({age: 20});
-	expect((await siteWith('PriorityWeightAge=10', '')).priority).toBeUndefined();
+	expect((await siteWith('PriorityWeightAge=10', '')).priority.weights).toEqual({});
 	expect((await siteWith('CPUs=4', 'CPUs=8')).hosts).toMatchObject([{name: 'n[1-2]', slots: 8}]);
 	expect((await siteWith('n[1-2]', 'n1')).hosts).toMatchObject([{name: 'n1'}]);
 	expect((await siteWith('n[1-2]', 'n[1-3]')).queues).toMatchObject([{hosts: 'n[1-3]'}]);

@@ -14,6 +14,9 @@ const linked = [
 	['maxmempercpu', 'maxmempernode'],
 ];
 
+/** Fields that scontrol shows and a slurm.conf has no say in. */
+const observed = ['state', 'reason', 'lastbusytime', 'version', 'slurm_version'];
+
 /** What some files say of the settings and of each node, partition and reservation. */
 function subjectsOf(facts: Facts): Map<string, Entry> {
 	const nodes = new Nodes(facts);
@@ -42,7 +45,7 @@ function revision(removed: Facts, added: Facts, stayed: Facts): (entry: Entry) =
 		const isChanged = (name: string) => differs(subject, name);
 		if (entry.kind === 'reservation' && ['StartTime', 'TimeStart'].some(isChanged)) return [];
 		const isStale = (name: string) => {
-			if (name === 'name' || (isSuccessor && (name === 'state' || name === 'reason'))) return false;
+			if (name === 'name' || (isSuccessor && observed.includes(name))) return false;
 			if (name === 'cfgtres') return [...linked[0], 'RealMemory', 'Gres'].some(isChanged);
 			if (name === 'jobdefaults') return ['DefCpuPerGPU', 'DefMemPerGPU'].some(isChanged);
 			if (name === 'preemptmode' && differs('settings', name)) return true;
@@ -66,6 +69,11 @@ export function revisedFacts(texts: readonly ClusterText[], before: readonly Clu
 	const removed = before.filter(text => !texts.includes(text));
 	const added = texts.filter(text => !before.includes(text));
 	const stayed = texts.filter(text => before.includes(text));
-	const revise = revision(factsOf(removed), factsOf(added), factsOf(stayed));
-	return new Facts(texts, timeZone, (entries, text) => (before.includes(text) ? entries.flatMap(revise) : entries));
+	const [old, fresh] = [factsOf(removed), factsOf(added)];
+	const revise = revision(old, fresh, factsOf(stayed));
+	// An edited copy of slurm.conf may lie in another folder than topology.conf.
+	const switches = fresh.all('nearby switch').length > 0 ? [] : old.all('nearby switch');
+	return new Facts(texts, timeZone, (entries, text) =>
+		before.includes(text) ? entries.flatMap(revise) : [...entries, ...switches],
+	);
 }
