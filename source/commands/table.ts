@@ -87,7 +87,7 @@ export const subcommands: readonly Subcommand[] = [
 		usage: ['FILE'],
 		examples: [
 			'xce-sim verify sacct.txt --cluster slurm.conf',
-			'xce-sim verify log.swf.gz --policy fcfs --json',
+			'xce-sim verify sacct.txt --policy fcfs --json',
 			'xce-sim verify night.replay',
 		],
 		flags: ['strict', 'json', ...inputFlags],
