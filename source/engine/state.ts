@@ -145,9 +145,7 @@ export class MutableState {
 	/** When priorities are next worked out afresh. With nothing in the queue, that can wait for the next event. */
 	nextPeriod(now: number): number {
 		const {order, size} = this.control.queue;
-		return size === 0
-			? Infinity
-			: (Math.floor(Math.max(this.eligibility.clock, now - 1) / order.period) + 1) * order.period;
+		return size === 0 ? Infinity : order.periods.endAt(Math.max(this.eligibility.clock, now - 1));
 	}
 
 	pendingAmong(ranges: readonly JobRange[]): JobRange[] {

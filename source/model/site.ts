@@ -153,6 +153,8 @@ export interface Multifactor {
 	readonly halfLife: number;
 	readonly maxAge: number;
 	readonly period: number;
+	/** How long after a multiple of `period` each one begins. Default: 0, or under Slurm's rules, as the first submission is. */
+	readonly phase?: number;
 	/** With `slurm` a priority is a whole number, and its factors and usage are worked out as Slurm does. */
 	readonly rules?: 'slurm';
 	/** By `slots`, `mem`, `hosts` or any other resource: what it is worth to ask for all that the job's queue has. */

@@ -219,6 +219,7 @@ describe('rules', () => {
 	test.each([
 		...orderFields.map(field => ({order: `-${field}`})),
 		{order: 'account == A'},
+		{priority: {rules: 'slurm', weights: {age: 9, fairshare: 5}, period: 10}},
 		{priority: {weights: {age: 9, fairshare: 5}, period: 10}, backfillOrder: 'runtime'},
 	])('%j keeps each class in the order of its rows', async settings => {
 		const row = fc.record({

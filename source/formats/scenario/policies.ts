@@ -45,6 +45,7 @@ const multifactor = mapping({
 	halfLife: duration.default(WEEK).describe('Past usage halves in this time; 0 keeps it for ever.'),
 	maxAge: period.default(WEEK).describe('The wait at which the age factor is full.'),
 	period: period.default(300).describe('How often priorities are worked out again.'),
+	phase: duration.optional().describe('How long after a multiple of the period each one begins.'),
 	rules: choice(['slurm']).optional().describe('With slurm, priorities are whole numbers, worked out as Slurm does.'),
 	resourceWeights: dictionary(real)
 		.optional()

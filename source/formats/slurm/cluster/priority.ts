@@ -19,6 +19,12 @@ function isMultifactor(facts: Facts): boolean {
 	return facts.hasSettings && !hasDefaultsBefore(facts, 23.11);
 }
 
+/** Periods count from the controller's start. Zones differ by quarters of an hour, so for most periods any will do. */
+function phaseOf({settings}: Facts, period: number): number | undefined {
+	const boot = Date.parse(`${settings.text('BOOT_TIME')}Z`) / 1000;
+	return boot >= 0 && 900 % period === 0 ? Math.floor(boot) % period : undefined;
+}
+
 export function priorityOf(facts: Facts): Multifactor | undefined {
 	if (!isMultifactor(facts)) return undefined;
 	const {settings} = facts;
@@ -36,12 +42,15 @@ export function priorityOf(facts: Facts): Multifactor | undefined {
 		(!given.has('FAIR_TREE') && hasDefaultsBefore(facts, 19.05));
 	const resourceWeights = weightsOf(settings, 'PriorityWeightTRES');
 	const dampening = settings.count('FairShareDampeningFactor') ?? 1;
+	const period = settings.duration('PriorityCalcPeriod') || 300;
+	const phase = phaseOf(facts, period);
 	return {
 		weights: Object.fromEntries(weights),
 		fairshare: isClassic ? 'classic' : 'fair-tree',
 		halfLife: settings.duration('PriorityDecayHalfLife') ?? WEEK,
 		maxAge: settings.duration('PriorityMaxAge') || WEEK,
-		period: settings.duration('PriorityCalcPeriod') || 300,
+		period,
+		...(phase !== undefined && {phase}),
 		rules: 'slurm',
 		...(resourceWeights && {resourceWeights}),
 		...(dampening > 1 && {dampening}),

@@ -27,6 +27,20 @@ export class EligibleTimes {
 		return this.releases ? Math.max(time, this.releases[job]) : time;
 	}
 
+	/** A log has a task eligible when its array's throttle lets it through, but Slurm counts its age from the array's. */
+	ignoringThrottle(): (job: number) => number {
+		const {id, begin, submit, count, profile, profiles} = this.jobs;
+		if (!profiles.some(({throttle}) => throttle > 0)) return job => this.of(job);
+		const begins = new Map<number, number>();
+		for (let job = 0; job < count; job++)
+			if (profiles[profile[job]].throttle > 0)
+				begins.set(id[job], Math.min(begin[job], begins.get(id[job]) ?? Infinity));
+		return job =>
+			profiles[profile[job]].throttle > 0
+				? Math.max(submit[job], begins.get(id[job]) as number, this.releases?.[job] ?? 0)
+				: this.of(job);
+	}
+
 	/** Returns whether that is later than any of them was eligible before. */
 	release(from: number, to: number, now: number): boolean {
 		let isLater = false;

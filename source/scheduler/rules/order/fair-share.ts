@@ -1,8 +1,9 @@
 import type {JobTable} from '../../../model/jobs.js';
 import type {Account, Multifactor} from '../../../model/site.js';
+import type {Periods} from './periods.js';
 import {assignClassicFactors, FairTree, findLevels} from './share-factors.js';
 import {type ShareNode, ShareTree} from './share-tree.js';
-import {type Accrual, type AccrualSettings, accrualUnder, type Meter, type Reading} from './usage.js';
+import {type Accrual, accrualUnder, type Meter, type Reading} from './usage.js';
 
 /** What a running job is charged, whatever has been edited since it started. */
 interface Charge {
@@ -13,7 +14,7 @@ interface Charge {
 }
 
 export interface SavedShares {
-	readonly settings: AccrualSettings;
+	readonly accrual: Accrual;
 	readonly meters: ReadonlyMap<string, Meter>;
 	readonly charges: ReadonlyMap<number, Charge>;
 }
@@ -45,7 +46,13 @@ export class FairShare {
 	private asOf = -Infinity;
 	private isStale = true;
 
-	constructor(settings: Multifactor, accounts: readonly Account[], jobs: JobTable, saved?: SavedShares) {
+	constructor(
+		settings: Multifactor,
+		periods: Periods,
+		accounts: readonly Account[],
+		jobs: JobTable,
+		saved?: SavedShares,
+	) {
 		this.settings = settings;
 		this.jobs = jobs;
 		this.tree = new ShareTree(accounts, jobs.profiles);
@@ -53,7 +60,7 @@ export class FairShare {
 		this.placeOf = new Map(this.tree.users.map(({key}, place) => [key, place]));
 		this.meters = new Map(saved?.meters);
 		this.charges = new Map(saved?.charges);
-		this.accrual = accrualUnder(settings);
+		this.accrual = accrualUnder(settings, periods);
 		const since = jobs.submit[0] ?? 0;
 		for (const {key, initialUsage: usage} of this.tree.users)
 			if (!this.meters.has(key)) this.meters.set(key, meterAt(usage, since, 0));
@@ -82,13 +89,11 @@ export class FairShare {
 	}
 
 	/** Brings every meter up to `now`, if other settings held until then. Returns whether they did. */
-	settle(now: number, before: AccrualSettings): boolean {
-		const {halfLife, period, rules} = this.settings;
-		if (before.halfLife === halfLife && before.period === period && before.rules === rules) return false;
-		const {readingAt} = accrualUnder(before);
+	settle(now: number, before: Accrual): boolean {
+		if (before.key === this.accrual.key) return false;
 		for (const [key, meter] of this.meters) {
 			const isUntouched = meter.since > now && now < this.jobs.submit[0];
-			if (!isUntouched) this.meters.set(key, meterAt(readingAt(meter, now).usage, now, meter.rate));
+			if (!isUntouched) this.meters.set(key, meterAt(before.readingAt(meter, now).usage, now, meter.rate));
 		}
 		this.listMeters();
 		return true;
@@ -112,7 +117,7 @@ export class FairShare {
 	}
 
 	save(): SavedShares {
-		return {settings: this.settings, meters: new Map(this.meters), charges: new Map(this.charges)};
+		return {accrual: this.accrual, meters: new Map(this.meters), charges: new Map(this.charges)};
 	}
 
 	private update(payer: string, change: number, {usage, latest, since}: Reading & {since: number}): void {

@@ -59,7 +59,7 @@ function sizeFactor({rules, flags = []}: Multifactor, {jobs, resources, tasksOf}
 
 /** Each makes a factor, which only those that have a weight need. */
 function factorMakers(settings: Multifactor, sources: Sources, asked: Asked): Record<FactorName, () => Term['factor']> {
-	const {maxAge, flags = []} = settings;
+	const {maxAge, rules, flags = []} = settings;
 	const {jobs, resources, eligibleTimes, shares, asOf} = sources;
 	const {queues, qos = [], accounts = []} = resources.site;
 	const byProfile = (factorOf: (profile: JobProfile) => number | undefined) => {
@@ -68,9 +68,10 @@ function factorMakers(settings: Multifactor, sources: Sources, asked: Asked): Re
 	};
 	return {
 		age() {
-			const accruesAlways = flags.includes('ACCRUE_ALWAYS');
+			let since = rules === 'slurm' ? eligibleTimes.ignoringThrottle() : (job: number) => eligibleTimes.of(job);
+			if (flags.includes('ACCRUE_ALWAYS')) since = job => jobs.submit[job];
 			return job => {
-				const age = asOf() - (accruesAlways ? jobs.submit[job] : eligibleTimes.of(job));
+				const age = asOf() - since(job);
 				return age <= 0 ? 0 : Math.min(1, age / maxAge);
 			};
 		},
@@ -123,6 +124,7 @@ export class MultifactorScorer implements Scorer {
 		];
 		this.reads = new Set(factors.flatMap(name => fieldsOf[name]));
 		if (weights.size || resources.length > 0) this.profileFields.push('askedTasks', 'askedHosts', 'minHosts');
+		if (weights.age && rules === 'slurm') this.profileFields.push('throttle');
 		if (resources.length > 0) this.profileFields.push('request', 'queue');
 		this.favoursOlder = (weights.age ?? 0) >= 0;
 		this.jobs = sources.jobs;

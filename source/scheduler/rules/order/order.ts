@@ -12,6 +12,7 @@ import {leastTasksIn} from './least-tasks.js';
 import {ownersUnder} from './likeness.js';
 import {MultifactorScorer} from './multifactor.js';
 import {ownScorer} from './own-scorer.js';
+import {Periods} from './periods.js';
 import {Ranks} from './ranks.js';
 import {expressionScorer, type Fields, type RuleScorer, type Scorer} from './scorer.js';
 
@@ -43,6 +44,8 @@ export class Order {
 	readonly fields: Fields;
 	/** Kept if the site has accounts or priorities, or a rule reads it. */
 	readonly shares?: FairShare;
+	/** When usage is read, even where no order depends on it. */
+	readonly periods: Periods;
 	recomputedAt: number;
 	private readonly jobs: JobTable;
 	/** None under a rule. */
@@ -57,8 +60,6 @@ export class Order {
 	private readonly eligibleTimes: EligibleTimes;
 	private readonly scorers: readonly Scorer[];
 	private readonly owners?: (job: number) => number;
-	/** Seconds between readings of usage, even where no order depends on them. */
-	private readonly step: number;
 	private readonly followsClock: boolean;
 	private now: number;
 	private roundTime: number;
@@ -72,17 +73,18 @@ export class Order {
 		const ruleReadsShares =
 			own?.reads.includes('fairshare') || texts.some(text => text && checkOrderExpression(text).has('fairshare'));
 		const keepsShares = site.priority || site.accounts?.length || ruleReadsShares || saved?.shares;
-		const shares = keepsShares ? new FairShare(settings, site.accounts ?? [], jobs, saved?.shares) : undefined;
+		const periods = new Periods(settings, jobs);
+		const shares = keepsShares ? new FairShare(settings, periods, site.accounts ?? [], jobs, saved?.shares) : undefined;
 		const accounts = new Accounts(site.accounts);
 		const tasksOf = leastTasksIn(jobs);
 		this.jobs = jobs;
 		this.eligibleTimes = eligibleTimes;
 		this.shares = shares;
-		this.step = settings.period;
+		this.periods = periods;
 		this.now = saved?.now ?? -Infinity;
 		this.roundTime = saved?.roundTime ?? -Infinity;
 		this.recomputedAt = saved?.recomputedAt ?? -Infinity;
-		if (saved?.shares && shares?.settle(saved.now, saved.shares.settings)) this.recomputedAt = saved.now;
+		if (saved?.shares && shares?.settle(saved.now, saved.shares.accrual)) this.recomputedAt = saved.now;
 		shares?.moveTo(this.recomputedAt);
 		this.fields = {
 			wait: job => Math.max(0, this.roundTime - jobs.submit[job]),
@@ -120,7 +122,7 @@ export class Order {
 		this.scoredIn = new Int32Array(this.scores.length);
 		this.keyFields = this.fieldsRead();
 		this.keys = new Tuples(this.keyFields.length + 3);
-		this.period = ruleReadsShares || (site.priority && !rule) ? this.step : 0;
+		this.period = ruleReadsShares || (site.priority && !rule) ? periods.length : 0;
 		this.variesWithTime = this.reads('wait');
 		this.followsClock = !!shares || this.variesWithTime;
 		const isScored = !!(rule || site.priority || isAnyNice || (this.scorer && eligibleTimes.isAnyLate));
@@ -157,7 +159,7 @@ export class Order {
 	private moveTo(now: number, isRound: boolean): boolean {
 		let hasChanged = false;
 		this.now = now;
-		const boundary = Math.floor(now / this.step) * this.step;
+		const boundary = this.periods.startAt(now);
 		if (boundary > this.recomputedAt) {
 			this.recomputedAt = boundary;
 			this.shares?.moveTo(boundary);

@@ -1,4 +1,5 @@
 import type {Multifactor} from '../../../model/site.js';
+import type {Periods} from './periods.js';
 
 /** Usage, and how much of it the running jobs added in the period just ended. Only Slurm's rules tell that part. */
 export interface Reading {
@@ -18,15 +19,15 @@ export interface Meter extends Reading {
 
 /** How usage grows and decays. */
 export interface Accrual {
+	/** Equal for those that work alike. */
+	readonly key: string;
 	readingAt(meter: Meter, time: number): Reading;
 	afterStart(meter: Meter, rate: number, now: number): Reading & {since: number};
 	afterEnd(meter: Meter, rate: number, now: number, start: number): Reading & {since: number};
 }
 
-export type AccrualSettings = Pick<Multifactor, 'halfLife' | 'period' | 'rules'>;
-
 /** Each second of use decays from the moment at which it was used. */
-function continuous(halfLife: number): Accrual {
+function continuous(halfLife: number): Omit<Accrual, 'key'> {
 	const usageAt = ({usage, since, rate}: Meter, time: number) => {
 		if (halfLife === 0) return usage + rate * (time - since);
 		if (usage === 0 && rate === 0) return 0;
@@ -46,7 +47,8 @@ function continuous(halfLife: number): Accrual {
  * Slurm charges a job at its end, and at each period after decaying all that went before. Each piece is decayed by its
  * own length. A meter is kept as it will stand at the end of the period, if nothing more happens.
  */
-function periodic(halfLife: number, period: number): Accrual {
+function periodic(halfLife: number, periods: Periods): Omit<Accrual, 'key'> {
+	const period = periods.length;
 	// biome-ignore lint/suspicious/noApproximativeNumericConstant: Slurm rounds it so.
 	const logDecay = halfLife === 0 ? 0 : Math.log1p(-Math.min(0.693 / halfLife, 1 - Number.EPSILON));
 	const decay = (seconds: number) => Math.exp(seconds * logDecay);
@@ -63,17 +65,18 @@ function periodic(halfLife: number, period: number): Accrual {
 		const {usage, latest} = readingAt(meter, Math.max(since, meter.since));
 		return {usage: Math.max(0, usage + running + ended), latest: Math.max(0, latest + running), since};
 	};
-	const periodEnd = (now: number) => (Math.floor(now / period) + 1) * period;
 	return {
 		readingAt,
-		afterStart: (meter, rate, now) => adding(meter, periodEnd(now), rate * piece(periodEnd(now) - now), 0),
+		afterStart: (meter, rate, now) => adding(meter, periods.endAt(now), rate * piece(periods.endAt(now) - now), 0),
 		afterEnd(meter, rate, now, start) {
-			const end = periodEnd(now);
+			const end = periods.endAt(now);
 			const from = Math.max(start, end - period);
 			return adding(meter, end, -rate * piece(end - from), rate * piece(now - from) * decay(period));
 		},
 	};
 }
 
-export const accrualUnder = ({halfLife, period, rules}: AccrualSettings) =>
-	rules === 'slurm' ? periodic(halfLife, period) : continuous(halfLife);
+export const accrualUnder = ({halfLife, rules}: Multifactor, periods: Periods): Accrual => ({
+	key: [halfLife, rules, periods.length, periods.phase].join(),
+	...(rules === 'slurm' ? periodic(halfLife, periods) : continuous(halfLife)),
+});
