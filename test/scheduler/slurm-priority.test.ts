@@ -140,7 +140,7 @@ describe('the order', () => {
 });
 
 describe('usage', () => {
-	const kept = seconds => (1 - 0.693 / 100) ** seconds;
+	const kept = seconds => (1 - 0.00693) ** seconds;
 
 	test('is billing times the usage factor, each piece decayed by its length', async () => {
 		const site = {

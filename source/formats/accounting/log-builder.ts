@@ -234,7 +234,8 @@ export class LogBuilder {
 			exclusiveUser: record.exclusiveUser,
 			noRequeue: record.noRequeue,
 			together: record.together,
-			askedTasks: record.askedTasks === tasks ? 0 : record.askedTasks,
+			// A replay of the record gives a job the size that it got.
+			askedTasks: record.askedTasks === tasks && (record.allocatedTasks || tasks) === tasks ? 0 : record.askedTasks,
 			askedHosts: record.askedHosts === Math.max(1, shape.minHosts) ? 0 : record.askedHosts,
 			request: marks & Mark.BadRequest ? '' : shape.request,
 			minHosts: shape.minHosts,
