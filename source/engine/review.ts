@@ -110,7 +110,7 @@ export class Review {
 			if (run && keepsRuns) continue;
 			const tasks = jobs.recordedTasks[job];
 			const sized = queue.classLike(job, {tasks: [tasks, tasks]});
-			const logged = placeAsLogged(cluster, jobs.texts[jobs.recordedHosts[job]], tasks, sized.demand.options[0]);
+			const logged = placeAsLogged(control, jobs.texts[jobs.recordedHosts[job]], tasks, sized.demand.options[0]);
 			moves.start(job, logged ?? fitter.attempt(sized) ?? overfill(cluster, tasks), now);
 		}
 	}

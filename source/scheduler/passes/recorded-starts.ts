@@ -34,7 +34,12 @@ export class RecordedStartsPass implements Pass {
 		for (const job of this.due) {
 			const jobClass = queue.classOf(job);
 			const placement =
-				placeAsLogged(cluster, jobs.texts[jobs.recordedHosts[job]], jobClass.minTasks, jobClass.demand.options[0]) ??
+				placeAsLogged(
+					this.scheduler,
+					jobs.texts[jobs.recordedHosts[job]],
+					jobClass.minTasks,
+					jobClass.demand.options[0],
+				) ??
 				fitter.attempt(jobClass) ??
 				overfill(cluster, jobClass.minTasks);
 			round.startOutOfTurn(jobClass, job, {kind: 'starts', placement, victims: noVictims});

@@ -1,24 +1,48 @@
 import {appendHost, type Placement, slotsOnly, withWholeHosts} from '../../model/placement.js';
+import {emptyBitset, setBit} from '../cluster/bitset.js';
 import type {Cluster} from '../cluster/cluster.js';
+import {Level} from '../cluster/pool.js';
 import type {Option} from './demand.js';
+import type {Placer} from './placer.js';
+import {View} from './view.js';
 
 /** On the hosts that a log names. Undefined if it names none that the cluster has. */
 export function placeAsLogged(
-	{resources}: Cluster,
+	{cluster, placer}: {cluster: Cluster; placer: Placer},
 	hostList: string,
 	tasks: number,
-	{parts, needs}: Option,
+	option: Option,
 ): Placement | undefined {
-	const {hosts, slots, countsOnly} = resources;
+	const {hosts, slots, countsOnly} = cluster.resources;
+	const {parts, needs} = option;
 	if (!hostList || countsOnly) return undefined;
 	const only = hosts.indexOf(hostList);
 	const named = only === undefined ? hosts.find(hostList) : [only];
 	if (named.length === 0) return undefined;
+	const dealt = named.length > 1 ? dealtAsSlurm(cluster, placer, named, tasks, option) : undefined;
+	if (dealt) return dealt;
 	const shares = splitEvenly(Math.max(tasks, named.length), named, [slots.free, slots.total]);
 	const ranges: number[] = [];
 	for (const [index, host] of named.entries()) appendHost(ranges, host, shares[index], 0);
 	const placement = {tasks: Math.max(tasks, named.length), ranges, needs: parts.length === 1 ? needs : slotsOnly};
 	return parts[0].isExclusive ? withWholeHosts(placement, slots.total) : placement;
+}
+
+/** A log does not say how many tasks each host got, but on a Slurm site that follows from the room that each had. */
+function dealtAsSlurm(
+	cluster: Cluster,
+	placer: Placer,
+	named: readonly number[],
+	tasks: number,
+	{parts, needs}: Option,
+) {
+	const {resources, present} = cluster;
+	if (resources.site.scheduler?.policy !== 'slurm' || parts.length > 1) return undefined;
+	const eligible = emptyBitset(resources.hosts.count);
+	for (const host of named) setBit(eligible, host, true);
+	const hosts = {eligible, minHosts: named.length, maxHosts: named.length, mostSlots: tasks, required: undefined};
+	const part = {...parts[0], ...hosts, choice: 'bestFit', sharedNeeds: []} as const;
+	return placer.place({parts: [part], needs}, tasks, new View(resources, Level.Free, present.vacant));
 }
 
 /** On the free slots, and what is left over on the hosts in order. */

@@ -1,5 +1,4 @@
 import {type Placement, RANGE, withWholeHosts} from '../../model/placement.js';
-import {slurmSchedulerOf} from '../../model/site.js';
 import {Level} from '../cluster/pool.js';
 import type {Resources} from '../cluster/resources.js';
 import {BestFit} from './best-fit.js';
@@ -32,8 +31,8 @@ export class Placer {
 	constructor(resources: Resources) {
 		this.resources = resources;
 		this.candidates = new Candidates(resources);
-		const slurm = slurmSchedulerOf(resources.site);
-		this.bestFit = slurm && new BestFit(resources, slurm, this.candidates);
+		const {scheduler} = resources.site;
+		this.bestFit = scheduler?.policy === 'slurm' ? new BestFit(resources, scheduler, this.candidates) : undefined;
 	}
 
 	place(option: Option, count: number, view: View, tracer?: Tracer): Placement | undefined {
