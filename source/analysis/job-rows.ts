@@ -1,6 +1,6 @@
 import type {Engine} from '../engine/engine.js';
 import type {Outcomes} from '../engine/outcomes.js';
-import {jobName} from '../model/job-ids.js';
+import {isEarlierAttempt, jobName} from '../model/job-ids.js';
 import {type JobState, profileOf} from '../model/jobs.js';
 import {formatPlacement} from '../model/placement-text.js';
 
@@ -34,6 +34,7 @@ export const jobRowColumns = [
 export function* jobRows({state}: Engine, outcomes: Outcomes): Generator<JobRow> {
 	const {jobs} = state;
 	for (let job = 0; job < jobs.count; job++) {
+		if (isEarlierAttempt(jobs, job)) continue;
 		const {user, queue} = profileOf(jobs, job);
 		const {state: jobState, attempt, end} = outcomes.statusOf(job);
 		const submit = jobs.submit[job];

@@ -1,7 +1,7 @@
 import type {Engine} from '../engine/engine.js';
 import {ReasonTracker} from '../engine/reason-tracker.js';
 import type {JobRange} from '../model/events.js';
-import {countJobs, formatJobRanges} from '../model/job-ids.js';
+import {countEarlierAttempts, countJobs, formatJobRanges} from '../model/job-ids.js';
 import type {MainReason} from '../model/reason.js';
 import {followsRecord, type PolicyName} from '../model/site.js';
 import type {PossiblyDown} from './idle-hosts.js';
@@ -56,11 +56,12 @@ export function summarize(engine: Engine): Summary {
 	};
 	const span = window ? window.to - window.from : makespan;
 	const {hosts, totalSlots} = cluster.resources;
+	const count = jobs.count - countEarlierAttempts(jobs);
 	return {
 		policy: site.policy,
-		jobs: jobs.count,
+		jobs: count,
 		started,
-		neverStarted: jobs.count - started,
+		neverStarted: count - started,
 		stillPending: stillPending(engine),
 		skipped,
 		adjusted,

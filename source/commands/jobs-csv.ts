@@ -4,7 +4,7 @@ import type {Outcomes} from '../engine/outcomes.js';
 import {ByteWriter, type Phrase, phraseOf} from '../io/byte-writer.js';
 import {csvCell} from '../io/csv.js';
 import type {Hosts} from '../model/hosts.js';
-import {jobName} from '../model/job-ids.js';
+import {isEarlierAttempt, jobName} from '../model/job-ids.js';
 import type {JobTable} from '../model/jobs.js';
 import type {Placement} from '../model/placement.js';
 import {formatPlacement, hostRanges, isOneRun, spellHosts} from '../model/placement-text.js';
@@ -68,7 +68,7 @@ export function* jobsCsv(engine: Engine, outcomes: Outcomes): Generator<Uint8Arr
 	const rows = new RowWriter(jobs, cluster.resources.hosts, outcomes);
 	rows.out.ascii(`${jobRowColumns.join()}\n`);
 	for (let job = 0; job < jobs.count; job++) {
-		rows.write(job);
+		if (!isEarlierAttempt(jobs, job)) rows.write(job);
 		if (rows.out.isFull) yield rows.out.take();
 	}
 	yield rows.out.take();

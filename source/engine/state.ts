@@ -1,5 +1,5 @@
 import type {JobRange} from '../model/events.js';
-import {appendRow} from '../model/job-ids.js';
+import {appendRow, isEarlierAttempt} from '../model/job-ids.js';
 import {type Ending, endings, type JobTable, profileOf} from '../model/jobs.js';
 import {withRecordedSizes} from '../model/record.js';
 import {followsRecord, type Site, slurmSchedulerOf} from '../model/site.js';
@@ -197,7 +197,8 @@ export class MutableState {
 
 	end(run: Run, now: number, ending: Ending): void {
 		this.stop(run, now);
-		this.totals.addJob(this.jobs.submit[run.job], run.start, now, this.jobs.recordedStart[run.job]);
+		if (isEarlierAttempt(this.jobs, run.job)) this.totals.addSpan(this.jobs.submit[run.job], now);
+		else this.totals.addJob(this.jobs.submit[run.job], run.start, now, this.jobs.recordedStart[run.job]);
 		this.move(run.job, Phase.Ended, now, ending);
 		for (let index = 0; index < this.observers.length; index++) this.observers[index].ended?.(run.job, ending, run);
 	}
@@ -250,7 +251,7 @@ export class MutableState {
 		this.track(run);
 		this.control.noteRun(run, now);
 		for (let index = 0; index < run.early.length; index++) this.endings.add(run.early[index].end, run.early[index]);
-		this.totals.addStart(this.jobs.submit[run.job], now);
+		if (!isEarlierAttempt(this.jobs, run.job)) this.totals.addStart(this.jobs.submit[run.job], now);
 		const {parkedVersion} = this.waiting;
 		this.move(run.job, Phase.Running, now);
 		if (this.waiting.parkedVersion !== parkedVersion) this.needsRound = true;

@@ -50,10 +50,14 @@ export class Totals {
 		return Math.max(0, Math.min(end, this.to) - Math.max(end - seconds, this.from));
 	}
 
-	addJob(submit: number, start: number, end: number, recordedStart: number): void {
-		this.started++;
+	addSpan(submit: number, end: number): void {
 		if (submit < this.firstSubmit) this.firstSubmit = submit;
 		if (end > this.lastEnd) this.lastEnd = end;
+	}
+
+	addJob(submit: number, start: number, end: number, recordedStart: number): void {
+		this.started++;
+		this.addSpan(submit, end);
 		if (submit < this.from || submit > this.to) return;
 		this.counted++;
 		this.wait += start - submit;

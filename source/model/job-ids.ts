@@ -15,6 +15,40 @@ export function jobName(jobs: JobTable, job: number): string {
 	return baseName(jobs, job) + (element === 0 ? '' : indexSuffix(jobs, String(element - 1)));
 }
 
+const attemptPattern = /^(\d+(?:\+\d+)?(?:@.+)?)~\d+$/;
+
+/** The id of a row that only holds what a job had earlier: `7~1` for the first attempt of job 7, or what it gave back. */
+export const attemptName = (name: string, nth: number) => `${name}~${nth}`;
+
+/** Such a row is no job of its own, so figures and lists of jobs leave it out. */
+export function isEarlierAttempt(jobs: JobTable, job: number): boolean {
+	return jobs.id[job] < 0 && attemptPattern.test(baseName(jobs, job));
+}
+
+export function countEarlierAttempts(jobs: JobTable): number {
+	const isAttempt = jobs.names.map(name => attemptPattern.test(name));
+	return isAttempt.includes(true) ? jobs.id.reduce((sum, id) => sum + Number(id < 0 && isAttempt[-1 - id]), 0) : 0;
+}
+
+/** Each such row, in order, with the row of its job if that comes later. */
+export function attemptsOf(jobs: JobTable): [row: number, last: number][] {
+	const owners = jobs.names.map(name => attemptPattern.exec(name)?.[1]);
+	if (!owners.some(Boolean)) return [];
+	const wanted = new Set(owners);
+	const next = new Map<string, number>();
+	const found: [number, number][] = [];
+	for (let row = jobs.count - 1; row >= 0; row--) {
+		const owner = jobs.id[row] < 0 ? owners[-1 - jobs.id[row]] : undefined;
+		const name = owner ?? baseName(jobs, row);
+		if (!wanted.has(name)) continue;
+		const key = `${name} ${jobs.element[row]}`;
+		const last = next.get(key);
+		if (!owner) next.set(key, row);
+		else if (last !== undefined) found.push([row, last]);
+	}
+	return found.reverse();
+}
+
 /** `[5]` and `[1-4,9]`; or as Slurm spells them, `_5` and `_[1-4,9]`. */
 function indexSuffix({usesUnderscores}: JobTable, indices: string): string {
 	if (!usesUnderscores) return `[${indices}]`;
@@ -100,7 +134,9 @@ const SCANS_BEFORE_INDEXING = 16;
 function rowsOf(jobs: JobTable, name: string): JobRange[] {
 	const index = indexes.get(jobs.id) ?? {lookups: 0, names: new Map(jobs.names.map((text, at) => [text, -1 - at]))};
 	indexes.set(jobs.id, index);
-	const id = index.names.get(name) ?? (/^(0|[1-9]\d*)$/.test(name) ? Number(name) : undefined);
+	// A heterogeneous job's id stands for its leader.
+	const id =
+		index.names.get(name) ?? index.names.get(`${name}+0`) ?? (/^(0|[1-9]\d*)$/.test(name) ? Number(name) : undefined);
 	if (id === undefined) return [];
 	const found: [number, number][] = [];
 	if (++index.lookups <= SCANS_BEFORE_INDEXING) {

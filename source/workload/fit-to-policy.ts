@@ -5,6 +5,7 @@ import {JobBuilder} from '../model/job-builder.js';
 import {countRecordedStarts, isOnRecord} from '../model/record.js';
 import {followsRecord} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
+import {withAttemptsMerged} from './attempts.js';
 
 /** With only some of its jobs, and the others counted as skipped. */
 export function keeping(workload: Workload, isKept: (job: number) => boolean, cause: string): Workload {
@@ -54,15 +55,16 @@ export function asChosen(workload: Workload): Workload {
 
 /**
  * The workload as its policy can replay it. The record leaves out jobs that ran at a time that it does not give, and a
- * simulation those that never ran, since their run time is unknown.
+ * simulation those that never ran, since their run time is unknown. `keepsAttempts` leaves a requeued job's attempts as
+ * the log has them.
  */
-export function fitToPolicy(workload: Workload): Workload {
+export function fitToPolicy(workload: Workload, {keepsAttempts = false} = {}): Workload {
 	const {site, jobs, window, opensAt, interventions} = workload;
 	if (opensAt || interventions) return workload;
 	if (!followsRecord(site)) {
-		const runnable = jobs.neverRan.includes(1)
-			? keeping(workload, job => !jobs.neverRan[job], 'never started')
-			: workload;
+		const merged = keepsAttempts ? workload : withAttemptsMerged(workload);
+		const {neverRan} = merged.jobs;
+		const runnable = neverRan.includes(1) ? keeping(merged, job => !neverRan[job], 'never started') : merged;
 		return window && jobs.recordedStart.some(start => start < window.from)
 			? simulatedFrom(runnable, window.from)
 			: runnable;

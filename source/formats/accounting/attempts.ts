@@ -6,6 +6,9 @@ const ID_REUSE_SECONDS = 86_400;
 /** What the columns do not say of a row. */
 interface RowFacts {
 	isRunning(row: number): boolean;
+	/** Whether it ends with a change of the job's size, and whether it begins with one. */
+	isResized(row: number): boolean;
+	isRemainder(row: number): boolean;
 	/** How much it tells, since dumps may have different columns. */
 	detail(row: number): number;
 }
@@ -29,15 +32,15 @@ function rowsOfRepeatedIds({id, element}: JobColumns, count: number): Iterable<n
 }
 
 /**
- * The rows that count: of each job, the last that is known of its last attempt, in whatever order the log has them.
- * `drop` is told of each other row, and whether the next one is of the same attempt.
+ * The rows that count, in whatever order the log has them: of each attempt that ran, the last that is known. `drop` is
+ * told of each other row, and whether the next one is of the same attempt. `histories` has the rows of each job with several.
  */
-export function lastAttempts(
+export function attemptsIn(
 	columns: JobColumns,
 	count: number,
-	{isRunning, detail}: RowFacts,
+	{isRunning, isResized, isRemainder, detail}: RowFacts,
 	drop: (row: number, isCopy: boolean) => void,
-): Int32Array {
+): {rows: Int32Array; histories: number[][]} {
 	const {submit, recordedStart, recordedHosts, runtime, limit, cancelledAt, neverRan} = columns;
 	const latestEnd = (row: number) =>
 		Math.max((recordedStart[row] || submit[row]) + (isRunning(row) ? limit : runtime)[row], cancelledAt[row]);
@@ -45,11 +48,14 @@ export function lastAttempts(
 		submit[a] - submit[b] || neverRan[b] - neverRan[a] || (recordedStart[a] || 0) - (recordedStart[b] || 0);
 	const byProgress = (a: number, b: number) =>
 		byStart(a, b) ||
+		+isRemainder(a) - +isRemainder(b) ||
+		(isRemainder(a) ? +isResized(b) - +isResized(a) : 0) ||
 		+isRunning(b) - +isRunning(a) ||
 		cancelledAt[a] - cancelledAt[b] ||
 		runtime[a] - runtime[b] ||
 		detail(a) - detail(b);
 	const isDropped = new Uint8Array(count);
+	const histories: number[][] = [];
 	let kept = count;
 	for (const rows of rowsOfRepeatedIds(columns, count)) {
 		// A row from a dump without start times is of the attempt that the next tells of.
@@ -59,11 +65,21 @@ export function lastAttempts(
 			if (submit[row] === submit[next] && !neverRan[row]) recordedStart[row] ||= recordedStart[next];
 		}
 		rows.sort(byProgress);
-		for (let at = 1; at < rows.length; at++) {
-			const [row, next] = [rows[at - 1], rows[at]];
-			if (submit[next] > latestEnd(row) + ID_REUSE_SECONDS) continue;
-			const isCopy = submit[row] === submit[next] && (neverRan[row] > 0 || byStart(row, next) === 0);
+		let history: number[] = [];
+		for (const [at, row] of rows.entries()) {
+			const next = rows[at + 1];
+			if (next === undefined || submit[next] > latestEnd(row) + ID_REUSE_SECONDS) {
+				if (history.length > 0) histories.push([...history, row]);
+				history = [];
+				continue;
+			}
+			const goesOn = isResized(row) && isRemainder(next) && !(isResized(next) && runtime[row] === runtime[next]);
+			const isCopy = !goesOn && submit[row] === submit[next] && (neverRan[row] > 0 || byStart(row, next) === 0);
 			if (isCopy) recordedHosts[next] ||= recordedHosts[row];
+			else if (recordedStart[row] >= 0 && runtime[row] > 0) {
+				history.push(row);
+				continue;
+			}
 			drop(row, isCopy);
 			isDropped[row] = 1;
 			kept--;
@@ -71,5 +87,5 @@ export function lastAttempts(
 	}
 	const rows = new Int32Array(kept);
 	for (let row = 0, at = 0; row < count; row++) if (!isDropped[row]) rows[at++] = row;
-	return rows;
+	return {rows, histories};
 }

@@ -1,13 +1,19 @@
 import {unlessRefused} from '../../base/errors.js';
 import {getOrInsert} from '../../base/maps.js';
 import {JobBuilder} from '../../model/job-builder.js';
-import {findJobs} from '../../model/job-ids.js';
+import {attemptsOf, findJobs, rowsIn} from '../../model/job-ids.js';
 import type {JobTable} from '../../model/jobs.js';
 import {conditionsOf, parseDependency, splitAtCommas} from '../../request/dependency.js';
 import {forEachRelease} from '../../request/dependency-times.js';
 
 /** Of the jobs that a singleton waits for. Earlier ones are all but sure to have ended by the time that these have. */
 const MOST_NAMESAKES = 100;
+
+const NO_SUCH_JOB = 'dependency on no earlier job of the log, left out';
+const DELAYED = 'delay of a dependency not modelled, beyond the logged eligible time';
+
+/** The minutes in `after:7+10`. */
+const delays = /(?<=:[\d_]+)\+\d+(?=[:,?]|$)/g;
 
 const isSingleton = (depends: string) => /(?:^|,)singleton(?:,|$)/i.test(depends);
 
@@ -42,28 +48,46 @@ function namesakesOf({profiles, profile, title, id, neverRan, count}: JobTable):
  * The jobs with the conditions that a replay can judge. Only earlier jobs may be waited for, which rules out cycles.
  * `leftOut` is told of each job that loses one, and `Eligible` still says how long that took.
  */
-export function withSoundDependencies(jobs: JobTable, leftOut: (job: number) => void): JobTable {
+export function withSoundDependencies(jobs: JobTable, leftOut: (job: number, cause: string) => void): JobTable {
 	if (jobs.profiles.every(({depends}) => depends === '')) return jobs;
 	const namesakes = namesakesOf(jobs);
 	const merged = new JobBuilder();
+	// A requeued job has been there since its first attempt.
+	const firstRows = new Map(
+		attemptsOf(jobs)
+			.toReversed()
+			.map(([row, last]) => [last, row]),
+	);
+	const firstRowOf = (row: number) => firstRows.get(row) ?? row;
+	function isBefore(other: string, job: number): boolean {
+		const found = findJobs(jobs, other);
+		const end = found.at(-1)?.[1] ?? Infinity;
+		return (
+			end <= firstRowOf(job) ||
+			(end < Infinity && firstRows.size > 0 && rowsIn(found).every(row => firstRowOf(row) < firstRowOf(job)))
+		);
+	}
 	function soundProfile(job: number) {
 		const profile = jobs.profiles[jobs.profile[job]];
 		const isSound = (part: string) =>
-			unlessRefused(() => conditionsOf(parseDependency(part)))?.every(
-				condition => (findJobs(jobs, condition.job).at(-1)?.[1] ?? job + 1) <= job,
-			);
-		const asked = profile.depends ? partsOf(profile.depends) : [];
+			unlessRefused(() => conditionsOf(parseDependency(part)))?.every(condition => isBefore(condition.job, job));
+		const undelayed = profile.depends.replace(delays, '');
+		const asked = undelayed ? partsOf(undelayed) : [];
 		const parts = asked.flatMap(part => (isSingleton(part) && namesakes.get(job)?.map(id => `afterany:${id}`)) || part);
 		const kept = parts.filter(isSound);
 		const isWhole = kept.length === parts.length;
-		const depends = isWhole && !namesakes.has(job) ? profile.depends : kept.join();
-		return {index: merged.profile({...profile, depends}), isWhole};
+		const depends = isWhole && !namesakes.has(job) ? undelayed : kept.join();
+		return {
+			index: merged.profile({...profile, depends}),
+			cause: isWhole ? undelayed !== profile.depends && DELAYED : NO_SUCH_JOB,
+		};
 	}
 	const known: ReturnType<typeof soundProfile>[] = [];
 	const profile = jobs.profile.map((own, job) => {
 		if (known[own] === undefined || (namesakes.has(job) && namesakes.get(job) !== namesakes.get(job - 1)))
 			known[own] = soundProfile(job);
-		if (!known[own].isWhole) leftOut(job);
+		const {cause} = known[own];
+		if (cause) leftOut(job, cause);
 		return known[own].index;
 	});
 	const sound = {...jobs, profile, profiles: merged.profiles};

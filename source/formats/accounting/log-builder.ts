@@ -2,19 +2,22 @@ import {InputError} from '../../base/errors.js';
 import {DAY, MAX_SECONDS, plural} from '../../base/units.js';
 import {countIndices, type IndexRun} from '../../model/index-runs.js';
 import {checkJobCount, JobBuilder, MAX_TASKS} from '../../model/job-builder.js';
+import {attemptName} from '../../model/job-ids.js';
 import {endings, type JobProfile, type JobTable} from '../../model/jobs.js';
 import {countRecordedStarts, gateOfLoggedReason} from '../../model/record.js';
 import type {HostGroup} from '../../model/site.js';
 import {type Input, type Reading, siteOfLog} from '../reader.js';
 import {expandArrays} from './arrays.js';
-import {lastAttempts} from './attempts.js';
+import {attemptsIn} from './attempts.js';
 import {Causes, NO_LINE} from './causes.js';
 import {completeWindow} from './complete-window.js';
 import {withSoundDependencies} from './dependencies.js';
 import {inferCluster} from './infer.js';
 import type {JobRecord} from './job-record.js';
+import {withKnownNames} from './known-names.js';
 import {NodeLists} from './node-lists.js';
 import {Shapes, withoutResource} from './requests.js';
+import {joinResized} from './resizes.js';
 
 /** Each different command costs a profile. */
 const MAX_COMMANDS = 20_000;
@@ -171,13 +174,16 @@ export class LogBuilder {
 		if (this.arrays.size > 0) this.recordOfRow = expandArrays(builder, this.arrays, this.jobCount);
 		const rows = this.rowsThatCount();
 		if (rows.length < builder.count || rows.some((row, at) => row !== at)) builder.keepRows(rows);
-		const logged = withSoundDependencies(builder.table(), job =>
-			this.adjust('dependency on no earlier job of the log, left out', this.lineOf(rows[job])),
-		);
+		const logged = withSoundDependencies(builder.table(), (job, cause) => this.adjust(cause, this.lineOf(rows[job])));
 		const {hosts} = input.cluster ?? {};
 		const inferred = hosts ? undefined : inferCluster(logged, this.nodeLists, this.licences);
 		const notes = inferred ? [inferred.note] : [];
-		let profiles = inferred?.profiles ?? logged.profiles;
+		const asked = inferred?.profiles ?? logged.profiles;
+		let profiles = withKnownNames(asked, input.cluster);
+		if (profiles !== asked)
+			for (const [job, at] of logged.profile.entries())
+				if (profiles[at].reservation !== asked[at].reservation)
+					this.adjust('reservation not in the cluster, left out', this.lineOf(rows[job]));
 		if (hosts?.every(({mem}) => mem === undefined) && hosts[0]?.name !== 'pool') {
 			profiles = profiles.map(profile => ({...profile, request: withoutResource(profile.request, 'mem')}));
 			if (profiles.some(({request}, at) => request !== logged.profiles[at].request))
@@ -314,6 +320,40 @@ export class LogBuilder {
 		}
 	}
 
+	/** Makes each row of a job but its last an earlier attempt. Returns, by row, the marks that then need no word. */
+	private nameAttempts(histories: readonly number[][]): Map<number, number> {
+		const explained = new Map<number, number>();
+		if (histories.length === 0) return explained;
+		const {builder} = this;
+		const {names, texts} = builder.table();
+		const {id, ending, submit, recordedStart, runtime} = builder.columns;
+		const lists = {textOf: (index: number) => texts[index], indexOf: (text: string) => this.nodeList(text)};
+		for (const history of histories) {
+			let run = [history[0]];
+			for (const next of history.slice(1)) {
+				const row = run.at(-1) as number;
+				const marks = this.marksOf(row);
+				if (marks & Mark.Resized && recordedStart[next] >= 0) {
+					run.push(next);
+					explained.set(next, Mark.EarlyStart);
+					continue;
+				}
+				// It was over by the time that it was submitted again, whatever an older dump says.
+				if (marks & Mark.Running && submit[next] > recordedStart[row])
+					runtime[row] = Math.min(runtime[row], submit[next] - recordedStart[row]);
+				if (marks & (Mark.Requeued | Mark.Running)) ending[row] = endings.indexOf('CANCELLED');
+				if (run.length > 1) joinResized(builder, run, lists);
+				run = [next];
+			}
+			if (run.length > 1) joinResized(builder, run, lists);
+			for (const [at, row] of history.slice(0, -1).entries()) {
+				id[row] = builder.id(attemptName(id[row] < 0 ? names[-1 - id[row]] : String(id[row]), at + 1));
+				explained.set(row, ~0);
+			}
+		}
+		return explained;
+	}
+
 	/** In order of submission and then of id, whichever order the log has them in. */
 	private rowsThatCount(): Int32Array {
 		const {columns, count} = this.builder;
@@ -323,18 +363,26 @@ export class LogBuilder {
 			[title[row], ending[row], ~this.marksOf(row) & Mark.NoLimit]
 				.concat(Object.values(this.builder.profiles[profile[row]]))
 				.filter(Boolean).length;
-		const rows = lastAttempts(columns, count, {isRunning, detail}, (row, isCopy) =>
+		const isResized = (row: number) => (this.marksOf(row) & Mark.Resized) > 0;
+		const isRemainder = (row: number) => (this.marksOf(row) & Mark.EarlyStart) > 0;
+		const {rows, histories} = attemptsIn(columns, count, {isRunning, isResized, isRemainder, detail}, (row, isCopy) =>
 			isCopy ? this.skip('duplicate record', this.lineOf(row)) : this.skipEarlierAttempt(),
 		);
+		const explained = this.nameAttempts(histories);
 		for (const row of rows) {
-			const all = this.marksOf(row) & ~Mark.Resized;
+			const all = this.marksOf(row) & ~(Mark.Resized | (explained.get(row) ?? 0));
 			for (let marks = all & Mark.Runaway ? all & ~Mark.Running : all, bit = 0; marks > 0; marks >>= 1, bit++)
 				if (marks & 1) this.adjusted.add(adjustments[bit], this.lineOf(row));
 		}
 		const numbers = this.builder.table().names.map(name => Number.parseFloat(name.replace('+', '.')) || 0);
 		const rank = (row: number) => (id[row] < 0 ? numbers[-1 - id[row]] : id[row]);
 		const compare = (a: number, b: number) =>
-			submit[a] - submit[b] || rank(a) - rank(b) || id[b] - id[a] || element[a] - element[b] || a - b;
+			submit[a] - submit[b] ||
+			rank(a) - rank(b) ||
+			+(id[b] < 0) - +(id[a] < 0) ||
+			id[b] - id[a] ||
+			element[a] - element[b] ||
+			a - b;
 		if (rows.every((row, at) => at === 0 || compare(rows[at - 1], row) < 0)) return rows;
 		// An array's sort, unlike a typed array's, is quick on rows that are nearly in order.
 		return Int32Array.from(Array.from(rows).sort(compare));

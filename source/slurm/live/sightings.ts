@@ -100,14 +100,24 @@ export class Sightings {
 		this.lookedAt = at;
 	}
 
-	/** The jobs that waited or ran in a period. Undefined if there are none. */
-	log({from, to}: Period, cluster: Partial<Site>): LogBuilder | undefined {
+	/** The attempts that waited or ran in a period, by key. */
+	private during({from, to}: Period) {
+		return this.rows
+			.entries()
+			.filter(([, row]) => (timeIn(row.Submit) ?? 0) <= to && (timeIn(row.End) ?? from) >= from);
+	}
+
+	rowsIn(period: Period): Iterable<Row> {
+		return this.during(period).map(([, row]) => row);
+	}
+
+	/** The same as a log. Undefined if there are none. */
+	log(period: Period, cluster: Partial<Site>): LogBuilder | undefined {
 		const fields = columnsOf.history.map(column => columnNamed(column).field);
 		const reader = new RecordReader(fields, {cluster}, this.rows.size);
 		const {log} = reader;
 		let isEmpty = true;
-		for (const [key, row] of this.rows) {
-			if ((timeIn(row.Submit) ?? 0) > to || (timeIn(row.End) ?? from) < from) continue;
+		for (const [key, row] of this.during(period)) {
 			isEmpty = false;
 			const texts = columnsOf.history.map(column => row[column] ?? '');
 			const besides = {known: besidesItsCells(row, this.lookedAt), options: optionsIn(row)};

@@ -12,21 +12,30 @@ import {unixNow} from './period.js';
 import {columnsOf, type Period, type QueryName} from './queries.js';
 import {parseRows, type Row} from './rows.js';
 import {ACCOUNTING_LAG, Sightings} from './sightings.js';
+import {withEarlierUsage} from './usage.js';
+
+/** What is lost when a part that Slurm need not answer fails. */
+const lacks = {
+	sacct: 'Of the jobs that have ended, only those that the controller still remembers are here',
+	sacctmgr: 'Accounts, QOS, their limits and past outages may be missing',
+	topology: 'Nodes are chosen without regard to switches',
+	sshare: 'Fair share starts from no usage',
+};
+type Optional = keyof typeof lacks;
 
 /** What describes the cluster, and every how many looks each is asked for again. */
-const clusterQueries: readonly {name: QueryName; every: number; isOptional?: boolean}[] = [
+const clusterQueries: readonly {name: QueryName; every: number; optional?: Optional}[] = [
 	{name: 'config', every: 20},
 	{name: 'partitions', every: 20},
 	{name: 'nodes', every: 4},
 	{name: 'reservations', every: 4},
-	{name: 'associations', every: 20, isOptional: true},
-	{name: 'qos', every: 20, isOptional: true},
-	{name: 'outages', every: 4, isOptional: true},
-	{name: 'pastReservations', every: 4, isOptional: true},
+	{name: 'topology', every: 20, optional: 'topology'},
+	{name: 'associations', every: 20, optional: 'sacctmgr'},
+	{name: 'qos', every: 20, optional: 'sacctmgr'},
+	{name: 'outages', every: 4, optional: 'sacctmgr'},
+	{name: 'pastReservations', every: 4, optional: 'sacctmgr'},
+	{name: 'shares', every: Infinity, optional: 'sshare'},
 ];
-
-const WITHOUT_SACCT = 'Of the jobs that have ended, only those that the controller still remembers are here';
-const WITHOUT_SACCTMGR = 'Accounts, QOS, their limits and past outages may be missing';
 
 /** So that a branch can start the jobs that pend: each runs for its limit, and a hold stays on. */
 function withAssumedRuns(jobs: JobTable): JobTable {
@@ -44,7 +53,7 @@ function withAssumedRuns(jobs: JobTable): JobTable {
 /** All that the local Slurm has said, from some time on. */
 export class Survey {
 	/** What is missing since an optional command failed when it was last run, as sentences. */
-	private readonly gapsByProgram = new Map<'sacct' | 'sacctmgr', string>();
+	private readonly gapsByProgram = new Map<Optional, string>();
 	private readonly sightings = new Sightings();
 	private readonly texts = new Map<QueryName, string>();
 	private cluster?: SlurmCluster;
@@ -52,6 +61,8 @@ export class Survey {
 	private historyFrom: number;
 	private looks = 0;
 	private present = 0;
+	/** When `sshare` was asked. */
+	private sharesAt = 0;
 
 	constructor(
 		private readonly ask: Ask,
@@ -76,7 +87,7 @@ export class Survey {
 		// The controller's clock may be ahead of this machine's.
 		const present = Math.max(unixNow(), Sightings.latestIn(queue), this.present);
 		if (isAfresh) this.looks = 0;
-		await this.lookAtCluster(whole);
+		await this.lookAtCluster(whole, until === Infinity);
 		this.sightings.note(queue, await this.history(Math.min(present, until)), present);
 		this.present = present;
 		this.looks++;
@@ -93,7 +104,9 @@ export class Survey {
 		const name = /^ClusterName\s*=\s*(\S+)/m.exec(this.texts.get('config') ?? '')?.[1] ?? 'slurm';
 		const site: Site = {...reading.site, policy: 'recorded'};
 		const window = opens < to ? {from: opens, to} : undefined;
-		return withSlurmCluster({...reading, name, site, window, notes: [...reading.notes, ...this.gaps]}, cluster);
+		const laid = withSlurmCluster({...reading, name, site, window, notes: [...reading.notes, ...this.gaps]}, cluster);
+		const begins = reading.jobs.submit[0] ?? to;
+		return {...laid, site: withEarlierUsage(laid.site, this.sightings.rowsIn({from, to}), begins, this.sharesAt)};
 	}
 
 	/** The same, ending at the present. */
@@ -117,21 +130,32 @@ export class Survey {
 		};
 	}
 
-	private async lookAtCluster(period: Period): Promise<void> {
+	private async lookAtCluster(period: Period, reachesPresent: boolean): Promise<void> {
 		const due = clusterQueries.filter(({every}) => this.looks % every === 0);
 		if (due.length === 0) return;
-		for (const {name} of due.filter(query => !query.isOptional)) this.texts.set(name, await this.ask(name, period));
-		await this.optionally('sacctmgr', WITHOUT_SACCTMGR, async () => {
-			for (const {name} of due.filter(query => query.isOptional)) this.texts.set(name, await this.ask(name, period));
-		});
+		for (const [optional, queries] of Map.groupBy(due, query => query.optional)) {
+			const fetch = async () => {
+				for (const {name} of queries) this.texts.set(name, await this.ask(name, period));
+				if (optional === 'sshare') this.sharesAt = unixNow();
+			};
+			if (!optional) await fetch();
+			else if (this.bearsOnCluster(optional, reachesPresent)) await this.optionally(optional, fetch);
+		}
 		const texts = [...this.texts].map(([name, text]) => ({file: `Slurm's ${name}`, text}));
 		this.cluster = readSlurmCluster(texts);
+	}
+
+	private bearsOnCluster(part: Optional, reachesPresent: boolean): boolean {
+		const config = this.texts.get('config') ?? '';
+		if (part === 'topology') return /^TopologyPlugin\s*=.*tree/m.test(config);
+		// Today's usage tells nothing of a past period without the jobs since then.
+		return part !== 'sshare' || (reachesPresent && /^PriorityWeightFairShare\s*=\s*[1-9]/im.test(config));
 	}
 
 	/** Until sacct answers, the time that it is asked about keeps growing, so nothing is lost. */
 	private async history(to: number): Promise<Row[]> {
 		let rows: Row[] = [];
-		await this.optionally('sacct', WITHOUT_SACCT, async () => {
+		await this.optionally('sacct', async () => {
 			const period = {from: this.historyFrom, to};
 			const text = await this.ask(this.historyQuery, period).catch(error => {
 				if (!/Invalid field/.test(error.message)) throw error;
@@ -144,13 +168,13 @@ export class Survey {
 		return rows;
 	}
 
-	private async optionally(program: 'sacct' | 'sacctmgr', lack: string, fetch: () => Promise<void>): Promise<void> {
+	private async optionally(program: Optional, fetch: () => Promise<void>): Promise<void> {
 		try {
 			await fetch();
 			this.gapsByProgram.delete(program);
 		} catch (error) {
 			if (!(error instanceof InputError)) throw error;
-			this.gapsByProgram.set(program, `${lack}: ${error.message}`);
+			this.gapsByProgram.set(program, `${lacks[program]}: ${error.message}`);
 		}
 	}
 }

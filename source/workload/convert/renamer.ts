@@ -86,7 +86,7 @@ export class Renamer {
 	readonly title = (text: string) => this.text('job', text);
 	readonly command = (text: string) => this.text('command', text);
 	/** `123+0` and `007` tell nothing. */
-	readonly id = (name: string) => (/^[\d+_,:[\]-]+$/.test(name) ? name : this.text('id', name));
+	readonly id = (name: string) => (/^[\d+_~,:[\]-]+$/.test(name) ? name : this.text('id', name));
 
 	/** A hold is told from the reason, so it must read as one still. */
 	readonly reason = (text: string): string => {

@@ -56,7 +56,7 @@ export function fakeSlurm(moment) {
 	onTestFinished(() => rmSync(folder, {recursive: true, force: true}));
 	const path = name => join(folder, name);
 	mkdirSync(path('bin'));
-	for (const name of ['squeue', 'sacct', 'scontrol', 'sacctmgr'])
+	for (const name of ['squeue', 'sacct', 'scontrol', 'sacctmgr', 'sshare'])
 		writeFileSync(path(`bin/${name}`), script(folder), {mode: 0o755});
 	const then = moment === 'end' ? 1_798_886_400 : Number.parseInt(recorded(`snapshots/${moment}/time`), 10);
 	const shift = Math.floor(Date.now() / 1000) - then;
@@ -77,6 +77,7 @@ export function fakeSlurm(moment) {
 
 	for (const name of ['config', 'partition']) answer(`scontrol-${name}`, recorded(`scontrol-${name}`));
 	for (const name of ['assoc', 'qos', 'event', 'reservation']) answer(`sacctmgr-${name}`, recorded(`sacctmgr-${name}`));
+	answer('sshare', '');
 	moveTo(moment);
 
 	return {
