@@ -40,7 +40,15 @@ const newer = [
 	row('3', 'CANCELLED', 2),
 	row('4', 'COMPLETED', 55, 56, 2),
 ];
-const known = ['1 1 9 FAILED', '2_1 50 1 DONE', '2_2 60 3 DONE', '2_3 NaN 0 DONE', '3 NaN 0 CANCELLED', '4 56 2 DONE'];
+const known = [
+	'1 1 9 FAILED',
+	'2_1 50 1 DONE',
+	'2_2 60 3 DONE',
+	'2_3 NaN 0 DONE',
+	'3 NaN 0 CANCELLED',
+	'4~1 2 1 CANCELLED',
+	'4 56 2 DONE',
+];
 const padded = cells => `${cells.map(cell => cell.padStart(20)).join(' ')} \n`;
 
 test.each(
@@ -68,7 +76,12 @@ test('requeues and ids that are used again do not depend on the order of rows', 
 	const attempts = [row('1', 'REQUEUED', 0, 0, 40), row('1', 'REQUEUED', 40, 40, 40), row('1', 'FAILED', 80, 80, 1)];
 	const rows = [...attempts, row('1', 'COMPLETED', 900, 900, 2)];
 	for (const order of ['0123', '2013', '3210', '0321032'])
-		expect(await jobsOf(dump(...[...order].map(nth => rows[nth])))).toEqual(['1 80 1 FAILED', '1 900 2 DONE']);
+		expect(await jobsOf(dump(...[...order].map(nth => rows[nth])))).toEqual([
+			'1~1 0 40 CANCELLED',
+			'1~2 40 40 CANCELLED',
+			'1 80 1 FAILED',
+			'1 900 2 DONE',
+		]);
 });
 
 test('a dump with fewer columns takes nothing from what another tells', async () => {

@@ -32,12 +32,12 @@ test('lsb.acct gives each job its last attempt, its hosts and its request', asyn
 		request: 'rusage[mem=512] span[ptile=4]',
 	});
 	expect([jobs.texts[jobs.recordedHosts[0]], jobs.recordedTasks[0], jobs.limit[0]]).toEqual(['node[1-2]', 6, 600]);
-	expect([jobs.texts[jobs.title[3]], jobs.profiles[jobs.profile[3]].depends, jobs.maxTasks[4]]).toEqual([
+	expect([jobs.texts[jobs.title[4]], jobs.profiles[jobs.profile[4]].depends, jobs.maxTasks[5]]).toEqual([
 		'scan',
 		'done(1)',
 		4,
 	]);
-	expect(skipped).toEqual({'earlier attempt of a requeued job': 1});
+	expect([skipped, jobs.names]).toEqual([{}, [expect.stringMatching(/^\d~1$/)]]);
 	expect(adjusted['request not understood, left out']).toBe(1);
 });
 

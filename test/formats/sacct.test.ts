@@ -44,7 +44,9 @@ describe.each(['fifo', 'backfill', 'mixed'])('the %s run', run => {
 		const full = dump(run, 'sacct-x-duplicates-since');
 		const columns = name.endsWith('noheader') ? full.split('\n')[0].replaceAll('|', ',') : undefined;
 		// Without a submit line, a job that took whole hosts or the top of a range is taken to ask for what it got.
-		const given = workload => started(workload).map(job => ({...job, tasks: job.tasks[1]}));
+		// Only a dump with duplicates has earlier attempts.
+		const given = workload =>
+			started(workload).flatMap(job => (job.id.includes('~') ? [] : {...job, tasks: job.tasks[1]}));
 		const expected = given(await read(full));
 		expect(expected.length).toBeGreaterThan(10);
 		expect(given(await read(dump(run, name), {columns}))).toEqual(expected);
@@ -59,7 +61,7 @@ test('a submit line gives dependencies, node ranges, throttles and exclusive use
 	expect(profileById(workload, '33').exclusive).toBe(true);
 	expect(profileById(workload, '36').request).toBe('select[intel || amd] rusage[mem=1000M/task]');
 	expect(profileById(workload, '3').request).toBe('rusage[mem=1000M/task:gpu=2]');
-	expect(workload.skipped).toEqual({'earlier attempt of a requeued job': 2});
+	expect(workload.skipped).toEqual({});
 });
 
 test('the inferred cluster has the hosts seen, and fits every job', async () => {

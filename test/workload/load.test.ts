@@ -87,9 +87,9 @@ test("a slip in a workload's setting is named, and no key of the site is taken f
 	expect(parseSettings(settings).assignments.map(({text}) => text)).toEqual(settings);
 });
 
-test('earlier attempts are counted, and no note sends the reader to their lines', async () => {
+test('earlier attempts are not skipped, and no note sends the reader to their lines', async () => {
 	const {skipped, notes} = await loadWorkload({path: mixed('sacct-x-duplicates-since.txt')});
-	expect(skipped).toEqual({'earlier attempt of a requeued job': 2});
+	expect(skipped).toEqual({});
 	expect(notes.join()).not.toContain('Skipped');
 });
 

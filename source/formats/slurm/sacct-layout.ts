@@ -21,6 +21,9 @@ export interface Layout {
 
 export const ruleLine = /^-+(?: +-+)+\s*$/;
 
+/** Headings that sacct does not have. They may run together. */
+const queueHeader = /^\s*JOBID.*(?:START_TIME|SUBMIT_TIME|NODELIST\(REASON\))/;
+
 export function splitRow(text: string, delimiter: string): string[] {
 	return delimiter ? text.split(delimiter) : text.trim().split(/\s+/);
 }
@@ -84,6 +87,11 @@ export function withoutPadding(pieces: string[], columns: readonly Column[]): st
 export function layoutOf(head: string, columnList?: string): Layout {
 	const lines = head.split(lineBreak, 4 * MOST_PREAMBLE_LINES);
 	for (const [at, line] of lines.entries()) {
+		if (columnList === undefined && queueHeader.test(line))
+			throw new InputError(
+				`this is a table of squeue, which lacks what a replay needs: give squeue --json, or use capture; or ${sacctAdvice}`,
+				{line: at + 1},
+			);
 		const header = parseHeader(line);
 		if (!header && bareRow.test(line)) break;
 		if (!header) continue;

@@ -55,7 +55,7 @@ test('it only queries, with times spelled anew and the settings of the user put 
 	};
 	expect(capture(slurm, ['--from', '2020-03-01 09:00'], 'out.yaml', {...env, TZ: 'Asia/Tokyo'}).status).toBe(0);
 	for (const call of slurm.calls())
-		expect(call).toMatch(/^(squeue|sacct|(scontrol|sacctmgr --readonly)( --\w+)* show) /);
+		expect(call).toMatch(/^(squeue|sacct|sshare|(scontrol|sacctmgr --readonly)( --\w+)* show) /);
 	expect(slurm.calls().find(call => call.startsWith('sacct '))).toContain('--starttime=2020-03-01T00:00:00 ');
 	expect(slurm.environment()).not.toMatch(/SACCT_FORMAT|SQUEUE_USERS|relative|Tokyo/);
 	expect(slurm.environment()).toContain('/etc/other.conf');

@@ -1,6 +1,7 @@
 import {expect, test} from 'vitest';
 import {slurmTime} from '../../../source/slurm/live/queries.js';
 import {Sightings} from '../../../source/slurm/live/sightings.js';
+import {withEarlierUsage} from '../../../source/slurm/live/usage.js';
 
 const T = 1_700_000_000;
 const at = seconds => slurmTime(T + seconds);
@@ -40,7 +41,32 @@ test('accounting that lags does not put started elements back in the queue', () 
 	expect([[...jobs.neverRan], skipped]).toEqual([[0, 1, 1], {}]);
 });
 
-test('a requeued job is one job, which pends again', () => {
+test('a requeued job keeps the attempt that was seen, and pends again', () => {
 	const {jobs} = after([20, [running]], [50, [{...pending, Submit: at(40)}]]);
-	expect([jobs.count, jobs.neverRan[0]]).toEqual([1, 1]);
+	expect([jobs.names, [...jobs.runtime], [...jobs.neverRan]]).toEqual([['1~1'], [10, 0], [0, 1]]);
+});
+
+test("the controller tells what a script's own options were, also once the job has run", () => {
+	const asked = {Nice: '50', Requeue: '0', OverSubscribe: 'USER', WantedNodes: 'n1'};
+	const other = {...running, JobID: '2', Partition: 'a'};
+	const {jobs} = after([5, [{...pending, ...asked, Partition: 'a,b'}]], [20, [{...running, Partition: 'b'}, other]]);
+	expect(jobs.profiles[jobs.profile[0]]).toMatchObject({
+		queue: 'b',
+		queues: 'a,b',
+		nice: 50,
+		noRequeue: true,
+		exclusiveUser: true,
+		requiredHosts: 'n1',
+	});
+});
+
+test.each([
+	// A job billed at 10 has run for the whole of one half-life of 1,000 s, which leaves 10 × 1,000 / ln 2 / 2 = 7,213.
+	[1000, 8213.475, 2000],
+	[1000, 7000, undefined],
+	[0, 10_500, 500],
+])('with a half-life of %d s, usage of %d now was %s at the beginning', (halfLife, usage, expected) => {
+	const site = {priority: {halfLife}, accounts: [{name: 'bio', users: {ada: {shares: 1, usage}}}]};
+	const rows = [{User: 'ada', Account: 'bio', Start: at(0), AllocTRES: 'billing=10,cpu=2'}];
+	expect(withEarlierUsage(site, rows, T, T + 1000).accounts[0].users.ada.usage).toBe(expected);
 });
