@@ -98,8 +98,13 @@ describe('slurm.conf', () => {
 describe('scontrol and sacctmgr', () => {
 	test('scontrol shows the cluster that slurm.conf declares, in blocks or lines, in one file or several', () => {
 		const sorted = site => ({...site, hosts: site.hosts.toSorted((a, b) => (a.name < b.name ? -1 : 1))});
-		const declared = sorted(siteOf(mixed('slurm.conf'), 'SLURM_VERSION = 22.05.8'));
-		expect(declared.priority).toMatchObject({weights: {age: 1000, fairshare: 10_000}, halfLife: 600, period: 60});
+		const declared = sorted(siteOf(mixed('slurm.conf'), 'SLURM_VERSION = 22.05.8\nBOOT_TIME = 2027-01-02T10:33:13'));
+		expect(declared.priority).toMatchObject({
+			weights: {age: 1000, fairshare: 10_000},
+			halfLife: 600,
+			period: 60,
+			phase: 13,
+		});
 		expect(siteOf(...shown)).toEqual(declared);
 		expect(siteOf(shown.join('\n').replace(/\n {3}/g, ' '))).toEqual(declared);
 		expect(siteOf(shown[0].replace(/ (?=RealMemory|Gres|State)/g, '\n   ')).hosts).toEqual(declared.hosts);
