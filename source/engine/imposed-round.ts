@@ -1,6 +1,7 @@
 import {InputError} from '../base/errors.js';
 import {quoted} from '../base/text.js';
 import {JobLabels} from '../model/job-labels.js';
+import {profileOf, queuesOf} from '../model/jobs.js';
 import type {Placement} from '../model/placement.js';
 import {
 	partsIn,
@@ -25,7 +26,8 @@ function recordedJob(state: State, label: string, phase: Phase.Pending | Phase.R
 }
 
 export function recordedPlacement({cluster}: State, dispatch: RecordedDispatch): Placement {
-	return placementFrom(partsIn(dispatch), cluster.resources.hosts);
+	const placement = placementFrom(partsIn(dispatch), cluster.resources.hosts);
+	return dispatch.queue === undefined ? placement : {...placement, queue: dispatch.queue};
 }
 
 /** Throws an InputError if a decision cannot be carried out. */
@@ -39,6 +41,8 @@ export function imposedBy(state: State, decisions: readonly RecordedDecision[]):
 		} else if (decision.kind === 'DISPATCH') {
 			const job = recordedJob(state, decision.job, Phase.Pending);
 			if (starts.has(job)) throw new InputError(`job ${decision.job} starts twice`);
+			if (decision.queue !== undefined && !queuesOf(profileOf(state.jobs, job)).includes(decision.queue))
+				throw new InputError(`job ${decision.job} does not name the queue ${quoted(decision.queue)}`);
 			starts.set(job, {job, placement: recordedPlacement(state, decision)});
 		}
 	}

@@ -30,7 +30,13 @@ export type ReasonDetail = Omit<PendingReason, 'main'>;
 
 /** Jobs are named as `JobLabels` names them. */
 export type RecordedDecision =
-	| ({readonly kind: 'DISPATCH'; readonly job: string; readonly otherParts?: readonly RecordedPart[]} & RecordedPart)
+	| ({
+			readonly kind: 'DISPATCH';
+			readonly job: string;
+			/** For a job that names several. */
+			readonly queue?: string;
+			readonly otherParts?: readonly RecordedPart[];
+	  } & RecordedPart)
 	/** `detail` is the rest of the first job's reason. */
 	| {
 			readonly kind: 'PEND';

@@ -79,6 +79,7 @@ export class Scheduler {
 	readonly passes: readonly Pass[];
 	private readonly billedQueues: ReadonlyMap<string, Queue>;
 	private readonly usageFactors: ReadonlyMap<string, number | undefined>;
+	private readonly exclusiveQueues: ReadonlySet<string>;
 	private readonly clocks: readonly ((now: number) => number)[];
 	private readonly guarantee: GuaranteedPass | undefined;
 
@@ -104,6 +105,7 @@ export class Scheduler {
 		this.cluster = cluster;
 		this.billedQueues = new Map(site.queues.filter(({billing}) => billing).map(queue => [queue.name, queue]));
 		this.usageFactors = new Map(site.qos?.map(({name, usageFactor}) => [name, usageFactor]));
+		this.exclusiveQueues = new Set(site.queues.filter(({exclusive}) => exclusive).map(({name}) => name));
 		this.demands = reused?.demands ?? new Demands(resources);
 		this.limits = new Limits(cluster, jobs);
 		this.queue = new JobQueue(jobs, order, new Kinds(site, this.demands, this.limits, speedUps), speedUps);
@@ -187,7 +189,9 @@ export class Scheduler {
 			moves.evict(run, run.suspension ? 'requeue' : this.preemption.modeFor(victim, job), job, now);
 		}
 		for (const {job, placement} of starts) {
-			const isWhole = profileOf(jobs, job).exclusive;
+			const profile = profileOf(jobs, job);
+			const queue = placement.queue ?? profile.queue;
+			const isWhole = profile.exclusive || this.exclusiveQueues.has(queue);
 			moves.start(job, isWhole ? withWholeHosts(placement, cluster.resources.slots.total) : placement, now);
 		}
 	}

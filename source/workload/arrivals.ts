@@ -1,3 +1,4 @@
+import {getOrInsert} from '../base/maps.js';
 import {Random} from '../base/random.js';
 import {MAX_SECONDS} from '../base/units.js';
 import {JobBuilder} from '../model/job-builder.js';
@@ -64,8 +65,12 @@ export function withShifts(workload: Workload, seed: number, since = 0): Workloa
 	const {jobs, window: {from, to} = {from: 0, to: Infinity}} = workload;
 	const salt = new Random(seed).integer(0, 2 ** 31);
 	let latest = -Infinity;
+	// The parts of a heterogeneous job are one submission.
+	const firstIds = new Map<string, number>();
+	const idOf = (job: number, {together} = profileOf(jobs, job)) =>
+		together ? getOrInsert(firstIds, together, () => jobs.id[job]) : jobs.id[job];
 	const submit = jobs.submit.map((time, job) => {
-		const shift = time < since ? 0 : new Random(salt + jobs.id[job]).integer(0, LONGEST_SHIFT);
+		const shift = time < since ? 0 : new Random(salt + idOf(job)).integer(0, LONGEST_SHIFT);
 		const shifted = Math.min(time + shift, time < from ? Math.max(time, from - 1) : time <= to ? to : Infinity);
 		latest = Math.max(latest, shifted);
 		return profileOf(jobs, job).depends ? latest : shifted;

@@ -22,14 +22,22 @@ export interface Overrides {
 // It loads the YAML parser and the schema, which a plain run of a log does without.
 const importSettings = () => import('../formats/scenario/settings.js');
 
+const slotsOnly = {
+	request: '',
+	exclusive: false,
+	exclusiveUser: false,
+	requiredHosts: '',
+	minHosts: 0,
+	maxHosts: 0,
+	askedHosts: 0,
+};
+
 /** A compound or alternative request leaves behind the task count of its first option. */
 function withoutRequests(jobs: JobTable): JobTable {
-	if (jobs.profiles.every(({request, exclusive, minHosts}) => request === '' && !exclusive && minHosts === 0))
-		return jobs;
+	const keys = Object.keys(slotsOnly) as (keyof typeof slotsOnly)[];
+	if (jobs.profiles.every(profile => keys.every(key => !profile[key]))) return jobs;
 	const builder = JobBuilder.from(jobs);
-	const plain = jobs.profiles.map(profile =>
-		builder.profile({...profile, request: '', exclusive: false, minHosts: 0, maxHosts: 0}),
-	);
+	const plain = jobs.profiles.map(profile => builder.profile({...profile, ...slotsOnly}));
 	const parts = jobs.profiles.map(profile => parseRequest(profile.request).options[0]);
 	for (let job = 0; job < jobs.count; job++) {
 		const profile = jobs.profile[job];

@@ -24,12 +24,29 @@ describe('a recording', () => {
 		expect([status, stdout.split('\n').slice(1)]).toEqual([0, ['0 mismatches', '']]);
 	});
 
-	test.each([scenario, 'fixtures/every-key.yaml', 'fixtures/untidy.swf'])('of %s runs as that does', file => {
-		const original = xceSim(['run', file, '--json', '--record', path('r.replay'), '--jobs', path('a.csv')]);
-		expect(original.status).toBe(0);
-		expect(xceSim(['run', path('r.replay'), '--json', '--jobs', path('b.csv')])).toEqual(original);
-		expect(readFileSync(path('b.csv'), 'utf8')).toBe(readFileSync(path('a.csv'), 'utf8'));
+	test('of version 2 opens with its fields, and verifies', async () => {
+		const workload = await open('fixtures/version-2.replay');
+		expect(workload.jobs.profiles).toEqual((await open('fixtures/version-2.yaml')).jobs.profiles);
+		expect(workload.jobs.profiles).toContainEqual(expect.objectContaining({queues: 'batch,whole', nice: 5}));
+		expect(verify(workload, true).mismatches).toBe(0);
 	});
+
+	test('says in which of its queues a job started, and verify compares that', async () => {
+		const startedIn = queue =>
+			load(readFileSync('fixtures/version-2.replay', 'utf8').replace('"DISPATCH","job":"2"', `$&,"queue":"${queue}"`));
+		expect(verify(await startedIn('batch')).mismatches).toBe(0);
+		expect(verify(await startedIn('whole')).first).toMatchObject({recorded: 'DISPATCH n1:4 in whole'});
+	});
+
+	test.each([scenario, 'fixtures/version-2.yaml', 'fixtures/every-key.yaml', 'fixtures/untidy.swf'])(
+		'of %s runs as that does',
+		file => {
+			const original = xceSim(['run', file, '--json', '--record', path('r.replay'), '--jobs', path('a.csv')]);
+			expect(original.status).toBe(0);
+			expect(xceSim(['run', path('r.replay'), '--json', '--jobs', path('b.csv')])).toEqual(original);
+			expect(readFileSync(path('b.csv'), 'utf8')).toBe(readFileSync(path('a.csv'), 'utf8'));
+		},
+	);
 
 	test('is simulated under other settings', async () =>
 		expect(replay(await open(recording, {policy: 'fcfs'}))).toEqual(replay(await open(scenario, {policy: 'fcfs'}))));
@@ -58,7 +75,7 @@ describe('a recording', () => {
 	});
 
 	test.each([
-		['"version":1', '"version":2', /:1: this recording is version 2/],
+		['"version":1', '"version":3', /:1: this recording is version 3/],
 		['"runtime":100', '"runtime":-1', /:2: runtime must be a whole number/],
 		['"runtime":100', '"runtme":100', /:2: unknown key "runtme".*runtime/],
 		['"runtime":100', '"runtime"', /:2: this line is damaged/],

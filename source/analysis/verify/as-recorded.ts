@@ -5,6 +5,7 @@ import type {State} from '../../engine/state.js';
 import {allocationOf} from '../../model/allocation.js';
 import {allocationsEqual, decisionsEqual} from '../../model/equality.js';
 import {JobLabels} from '../../model/job-labels.js';
+import {profileOf} from '../../model/jobs.js';
 import {
 	compareMoments,
 	partsIn,
@@ -20,6 +21,8 @@ export function isAsRecorded(state: State, run: Run, recorded: RecordedDispatch)
 	const {hosts} = state.cluster.resources;
 	const job = JobLabels.of(state.jobs).label(run.job);
 	if (job !== recorded.job) return false;
+	const {queue} = profileOf(state.jobs, run.job);
+	if ((run.placement.queue ?? queue) !== (recorded.queue ?? queue)) return false;
 	// What is spelled alike is equal, and need not be gone through host by host.
 	if (JSON.stringify(partsOf(run.placement, hosts)) === JSON.stringify(partsIn(recorded))) return true;
 	try {

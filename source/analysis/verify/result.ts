@@ -25,7 +25,7 @@ export interface Verification {
 	readonly first?: Mismatch;
 }
 
-export function partsText(parts: readonly RecordedPart[]): string {
+export function partsText(parts: readonly RecordedPart[], queue?: string): string {
 	const texts = parts.map(({hosts, takes = []}) => {
 		const amounts = takes.map(
 			({resource, amount, per, duration}) =>
@@ -33,7 +33,7 @@ export function partsText(parts: readonly RecordedPart[]): string {
 		);
 		return hosts + amounts.join('');
 	});
-	return `DISPATCH ${texts.join(' + ')}`;
+	return `DISPATCH ${texts.join(' + ')}${queue ? ` in ${queue}` : ''}`;
 }
 
 export function pendText(main: MainReason | undefined, detail?: ReasonDetail): string {
@@ -44,7 +44,7 @@ export function pendText(main: MainReason | undefined, detail?: ReasonDetail): s
 }
 
 export function decisionText(decision: RecordedDecision): string {
-	if (decision.kind === 'DISPATCH') return partsText(partsIn(decision));
+	if (decision.kind === 'DISPATCH') return partsText(partsIn(decision), decision.queue);
 	return decision.kind === 'PEND' ? pendText(decision.reason) : `PREEMPT ${decision.victims.join(' ')}`;
 }
 

@@ -172,7 +172,9 @@ class Verifier {
 			if (!this.overruled.has(job)) {
 				this.report('DISPATCH', job, () => [
 					move ? decisionText(move) : pendText(this.recordedReasons.get(job)),
-					run ? partsText(partsOf(run.placement, state.cluster.resources.hosts)) : pendText(this.reasons.reasonOf(job)),
+					run
+						? partsText(partsOf(run.placement, state.cluster.resources.hosts), run.placement.queue)
+						: pendText(this.reasons.reasonOf(job)),
 				]);
 			}
 			if (!move || !run) break;

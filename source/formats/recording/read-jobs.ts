@@ -67,7 +67,11 @@ export class JobReader {
 		const profile: Partial<JobProfile> = Object.fromEntries(given.map(key => [key, fields[key]]));
 		if (profile.request) parseRequest(profile.request);
 		if (profile.depends) parseDependency(profile.depends);
-		for (const key of ['throttle', 'minHosts', 'maxHosts'] as const) wholeOf(profile[key] ?? 0, key, 0, MAX_TASKS);
+		for (const key of ['throttle', 'minHosts', 'maxHosts', 'askedTasks', 'askedHosts'] as const)
+			wholeOf(profile[key] ?? 0, key, 0, MAX_TASKS);
+		wholeOf(profile.nice ?? 0, 'nice', -(2 ** 32), 2 ** 32);
+		if (profile.requiredHosts) countHostList(profile.requiredHosts);
+		if (profile.queues) oneOf(profile.queue, 'queue', profile.queues.split(','));
 		if (profile.launch !== undefined) oneOf(profile.launch, 'launch', ['default', 'mpi']);
 		return this.builder.profile(profile);
 	}

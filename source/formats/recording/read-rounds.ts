@@ -32,6 +32,7 @@ function checkDecision(value: unknown, key: string): void {
 	if (kind === 'PREEMPT') listOf(decision.victims, 'victims', textOf);
 	else {
 		checkPart(decision, key);
+		textOf(decision.queue ?? '', 'queue');
 		if (decision.otherParts !== undefined) listOf(decision.otherParts, 'otherParts', checkPart);
 	}
 }

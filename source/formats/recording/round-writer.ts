@@ -33,7 +33,8 @@ export class RoundWriter implements DecisionSink {
 	dispatch(job: number, placement: Placement, hosts: Hosts): void {
 		const {out} = this;
 		this.beginDecision();
-		if (isPlain(placement)) {
+		const {queue} = placement;
+		if (queue === undefined && isPlain(placement)) {
 			out.phrase(DISPATCH);
 			this.label(job, job + 1);
 			out.phrase(HOSTS);
@@ -43,7 +44,7 @@ export class RoundWriter implements DecisionSink {
 		}
 		const [first, ...others] = partsOf(placement, hosts);
 		const otherParts = others.length > 0 ? others : undefined;
-		out.text(JSON.stringify({kind: 'DISPATCH', job: this.labels.label(job), ...first, otherParts}));
+		out.text(JSON.stringify({kind: 'DISPATCH', job: this.labels.label(job), queue, ...first, otherParts}));
 	}
 
 	preempt(job: number, victims: readonly number[]): void {

@@ -17,9 +17,7 @@ import {
 
 function numberOf(key: string) {
 	if (key === 'bf_min_prio_reserve') return slurmPriority;
-	// As in Slurm, -1 switches a pass off.
-	if (key === 'sched_interval' || key === 'bf_interval') return whole(-1);
-	return whole(key === 'bf_window' || key === 'bf_resolution' ? 1 : 0);
+	return whole(/^bf_(interval|window|resolution|max_job_test)$/.test(key) ? 1 : 0);
 }
 
 const parameters = mapping(

@@ -30,17 +30,42 @@ const keys =
 function renamedSite<Part extends Partial<Site>>(site: Part, names: Renamer): Part {
 	const {term, orderRule, hostList: hosts, user, account, queue, qos} = names;
 	const [users, accounts, queues] = [user, account, queue].map(all);
+	const weights = keys(names.weighed);
 	const attributes = (given: NonNullable<HostGroup['attributes']>) =>
 		Object.fromEntries(Object.entries(given).map(([key, is]) => [term(key), typeof is === 'string' ? term(is) : is]));
 	const edits: Edits<Site> = {
 		hosts: each({name: hosts, resources: keys(term), attributes}),
 		shared: keys(term),
-		queues: each({name: queue, hosts, preempts: queues}),
+		queues: each({
+			name: queue,
+			hosts,
+			preempts: queues,
+			allowAccounts: accounts,
+			denyAccounts: accounts,
+			allowQos: all(qos),
+			denyQos: all(qos),
+			billing: weights,
+		}),
+		scheduler: scheduler =>
+			edited(scheduler, {
+				version: version => /^\d+\.\d+/.exec(version)?.[0],
+				switches: each({name: names.networkSwitch, hosts}),
+			}),
+		priority: priority => edited(priority, {resourceWeights: weights}),
 		order: orderRule,
 		backfillOrder: orderRule,
 		accounts: each({name: account, parent: account, users: keys(user)}),
-		qos: each({name: qos}),
-		limits: each({name: names.limit, resources: keys(term), users, accounts, queues, qos: all(qos)}),
+		qos: each({name: qos, preempts: all(qos)}),
+		limits: each({
+			name: names.limit,
+			group: names.group,
+			resources: keys(term),
+			runMinutes: weights,
+			users,
+			accounts,
+			queues,
+			qos: all(qos),
+		}),
 		maintenance: each({name: names.window, hosts, users, accounts}),
 	};
 	return edited(site, edits as Edits<Part>);
@@ -61,6 +86,10 @@ function renamedJobs(jobs: JobTable, names: Renamer): JobTable {
 			account: names.account,
 			command: names.command,
 			queue: names.queue,
+			queues: queues => queues.split(',').map(names.queue).join(),
+			reservation: names.window,
+			requiredHosts: names.hostList,
+			together: names.group,
 			qos: names.qos,
 			request: names.request,
 			depends: names.depends,

@@ -18,6 +18,19 @@ function keepAwaited(jobs: JobTable, isKept: Uint8Array): void {
 	}
 }
 
+/** The parts of a heterogeneous job wait for each other. */
+function keepPartners(jobs: JobTable, isKept: Uint8Array): void {
+	if (!jobs.profiles.some(({together}) => together)) return;
+	const groupOf = (job: number) => profileOf(jobs, job).together;
+	const kept = new Set(
+		isKept
+			.keys()
+			.filter(job => isKept[job] && groupOf(job))
+			.map(groupOf),
+	);
+	for (const job of isKept.keys()) if (kept.has(groupOf(job))) isKept[job] = 1;
+}
+
 /** When the log says that a job left; `NaN` if it does not say. */
 export function recordedEnd(jobs: JobTable, job: number): number {
 	return jobs.neverRan[job] ? jobs.cancelledAt[job] || Infinity : jobs.recordedStart[job] + jobs.runtime[job];
@@ -30,6 +43,7 @@ export function cutToWindow(workload: Workload, endOf: (job: number) => number):
 		Number(submit < to && (submit >= from || endOf(job) > from)),
 	);
 	if (!isKept.includes(1)) throw new InputError('no job waits or runs between --from and --to', {file: workload.name});
+	keepPartners(jobs, isKept);
 	keepAwaited(jobs, isKept);
 	const cut = keeping(workload, job => isKept[job] > 0, 'outside the window');
 	const changes = cut.changes.filter(({change}) => !('jobs' in change) || change.jobs.length > 0);

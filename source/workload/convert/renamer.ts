@@ -50,7 +50,17 @@ export class Renamer {
 		this.idNames = new Set(tables.flatMap(({names}) => names));
 		const originals = [
 			...[...hosts, ...this.hostFields, ...this.idNames],
-			...profiles.flatMap(({user, account, queue, qos, command}) => [user, account, queue, qos, command]),
+			...profiles.flatMap(({user, account, queue, queues, qos, command, reservation, together}) => [
+				user,
+				account,
+				queue,
+				...queues.split(','),
+				qos,
+				command,
+				reservation,
+				together,
+			]),
+			...sites.flatMap(({scheduler}) => scheduler?.switches?.map(({name}) => name) ?? []),
 			...tables.flatMap(({texts}) => texts),
 		];
 		this.names = new Aliases(originals);
@@ -73,10 +83,14 @@ export class Renamer {
 	readonly qos = (name: string) => this.name('qos', name);
 	readonly limit = (name: string) => (usualLimitNames.has(name) ? name : this.name('limit', name));
 	readonly window = (name: string) => this.name('window', name);
+	readonly networkSwitch = (name: string) => this.name('switch', name);
 	private readonly host = (name: string) => this.name('host', name, 'hname', this.hostDigits);
 	readonly hostList = (hosts: string) => hosts && compressHostList(expandHostList(hosts).map(this.host));
 	/** A resource, an attribute or its value. One such as `80G` is compared as a size. */
 	readonly term = (name: string) => (isQuantity(name) ? name : this.name('name', name));
+
+	/** What has a weight, or a cap on its minutes. */
+	readonly weighed = (name: string) => (name === 'hosts' || name === 'billing' ? name : this.term(name));
 
 	/** Free text, which nothing compares. */
 	private text(kind: string, text: string): string {
@@ -84,6 +98,7 @@ export class Renamer {
 	}
 
 	readonly title = (text: string) => this.text('job', text);
+	readonly group = (text: string) => this.text('group', text);
 	readonly command = (text: string) => this.text('command', text);
 	/** `123+0` and `007` tell nothing. */
 	readonly id = (name: string) => (/^[\d+_~,:[\]-]+$/.test(name) ? name : this.text('id', name));
