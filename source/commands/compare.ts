@@ -1,13 +1,14 @@
 import {compare} from '../analysis/compare/compare.js';
 import {measure} from '../analysis/compare/measure.js';
 import {rerun, rerunsNeeded, withNoise} from '../analysis/compare/noise.js';
-import {figureLines, firstDifferenceText, gainLines, noiseSentences} from '../analysis/compare/text.js';
+import {figureLines, firstDifferenceText, gainLines, noiseSentences, slurmSteps} from '../analysis/compare/text.js';
 import type {Comparison, Figures} from '../analysis/compare/types.js';
 import {neverStartedLines} from '../analysis/summary-text.js';
 import {formatTime} from '../base/clock.js';
 import {InputError} from '../base/errors.js';
 import {plural} from '../base/units.js';
 import {finish} from '../base/work.js';
+import {slurmLinesFor} from '../formats/slurm/words/lines.js';
 import {comparePositions} from '../model/events.js';
 import {slotsOf} from '../model/pool.js';
 import {countRecordedStarts} from '../model/record.js';
@@ -15,6 +16,7 @@ import {followsRecord} from '../model/site.js';
 import type {Workload} from '../model/workload.js';
 import {studyOf} from '../sweep/study.js';
 import {ThreadPool, threadsOf} from '../sweep/thread-pool.js';
+import {asChosen} from '../workload/fit-to-policy.js';
 import {asSimulation, departureOf, type ReadInput, readInput, withSettings, workloadWith} from '../workload/load.js';
 import {parseSettings, parseWholeNumber} from '../workload/settings.js';
 import {inputSpecOf, warnOfCut} from './input.js';
@@ -66,6 +68,7 @@ function comparisonLines(comparison: Comparison, {name, calendar}: Workload, cha
 		...(firstDifference ? [...gainLines(comparison, names), '', ...noiseSentences(comparison), ''] : []),
 		firstDifferenceText(comparison, names, calendar),
 		...(firstDifference?.command ? [`  ${firstDifference.command}`] : []),
+		...slurmSteps(comparison).flatMap(([sentence, lines]) => ['', sentence, ...lines.map(line => `  ${line}`)]),
 	];
 }
 
@@ -136,6 +139,11 @@ export default async function compareCommand(call: Invocation): Promise<number> 
 	const comparison = {
 		...withNoise(once, reruns),
 		trust,
+		// Another cluster file is itself the change.
+		slurm:
+			changed.files === input.files
+				? slurmLinesFor(asChosen(base).site, assignments, input.texts, input.spec.settings)
+				: undefined,
 		firstDifference: first && {...first, command: command ?? undefined},
 	};
 	const changes = [...clusters, ...assignments];

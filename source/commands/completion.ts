@@ -2,6 +2,7 @@ import {InputError} from '../base/errors.js';
 import {didYouMean} from '../base/nearest.js';
 import {quoted} from '../base/text.js';
 import {formats} from '../formats/formats.js';
+import {slurmPaths} from '../formats/slurm/words/table.js';
 import {policyNames} from '../model/site.js';
 import {bash} from './completion/bash.js';
 import {fish} from './completion/fish.js';
@@ -12,7 +13,14 @@ import {type Command, optionsOf, type Subcommand} from './invocation.js';
 import {writeOutput} from './output.js';
 
 const shells = new Map(Object.entries({bash, zsh, fish}));
-const choices: Partial<Record<FlagName, Value>> = {policy: policyNames, format: formats.map(({name}) => name)};
+const settings = slurmPaths();
+const choices: Partial<Record<FlagName, Value>> = {
+	set: settings,
+	with: settings,
+	vary: settings,
+	policy: policyNames,
+	format: formats.map(({name}) => name),
+};
 
 function valueFor(placeholder: string): Value {
 	if (placeholder === 'SHELL') return [...shells.keys()];

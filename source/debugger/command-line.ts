@@ -2,6 +2,7 @@ import {InputError} from '../base/errors.js';
 import {didYouMean} from '../base/nearest.js';
 import {quoted} from '../base/text.js';
 import {Phase} from '../engine/state.js';
+import {slurmPaths} from '../formats/slurm/words/table.js';
 import {jobName} from '../model/job-ids.js';
 import type {Command} from './command.js';
 import type {Debugger} from './debugger.js';
@@ -73,7 +74,8 @@ function candidatesAfter(commands: readonly Command[], before: string, prefix: s
 	const [word, rest] = firstWord(before);
 	const family = familyOf(commands, word);
 	if (!rest && family[0].name.includes(' ')) return wordsAt(family, 1);
-	const {usage} = resolveLine(commands, before).command;
+	const {name, usage} = resolveLine(commands, before).command;
+	if (name === 'set') return slurmPaths(debug.engine.state.site);
 	const {hosts, declaredPools} = debug.engine.state.cluster.resources;
 	return [
 		...(usage.match(/\b[a-z][a-z-]*\b/g) ?? []),

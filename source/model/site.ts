@@ -34,6 +34,8 @@ export interface Queue {
 	/** Whether every job in it takes its hosts whole, or shares them only with jobs of its own user. */
 	readonly exclusive?: boolean;
 	readonly exclusiveUser?: boolean;
+	/** In Slurm, the QOS whose limits its jobs are under. They are in `limits`; this lets a change to the QOS reach them. */
+	readonly partitionQos?: string;
 	/** Whether it starts no job. */
 	readonly down?: boolean;
 	/** It starts only the jobs of the accounts and QOS that are allowed, if any are listed, and not denied. */

@@ -1,5 +1,5 @@
 import {barX, ruleX, ruleY} from '@observablehq/plot';
-import {firstDifferenceText, noiseSentences, notable, unitFormats} from '../analysis/compare/text.js';
+import {firstDifferenceText, noiseSentences, notable, slurmSteps, unitFormats} from '../analysis/compare/text.js';
 import {
 	type Change,
 	type Comparison,
@@ -154,6 +154,14 @@ export function comparePage(
 				'Where they part',
 				paragraph(firstDifferenceText(comparison, names, calendar)),
 				firstDifference.command && note('To open the dashboard there: ', element('code', firstDifference.command)),
+			),
+		comparison.slurm &&
+			section(
+				'In Slurm',
+				slurmSteps(comparison).map(([sentence, lines]) => [
+					paragraph(sentence),
+					lines.map(line => paragraph(element('code', line))),
+				]),
 			),
 		caveats([base, other]),
 	);

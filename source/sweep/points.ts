@@ -46,7 +46,9 @@ function parseAxis(text: string): [key: string, values: string[]] {
 /** Every combination of what `--vary` gives. The last key changes fastest. */
 export function pointsOf(varied: readonly string[]): Point[] {
 	const axes = varied.map(parseAxis);
-	const again = axes.find(([key], index) => axes.findIndex(([other]) => other === key) < index);
+	// Slurm's names are the same in any case, and those of queues and accounts are not.
+	const keys = axes.map(([key]) => (key.includes('.') ? key : key.toLowerCase()));
+	const again = axes.find((_, index) => keys.indexOf(keys[index]) < index);
 	if (again) throw new InputError(`${quoted(again[0])} is varied twice: give all its values in one --vary`);
 	const count = axes.reduce((product, [, values]) => product * values.length, 1);
 	if (count > MAX_POINTS) {

@@ -1,5 +1,6 @@
 import {InputError, unlessRefused} from '../base/errors.js';
 import {expandHostList} from '../base/hostlist.js';
+import {printable} from '../base/text.js';
 import {plural} from '../base/units.js';
 import {type Assignment, NO_SCHEDULER} from '../formats/scenario/assignment.js';
 import {pruned} from '../formats/scenario/prune.js';
@@ -104,6 +105,13 @@ function overrideSnapshot(workload: Workload, opensAt: Position, site: Site, ove
 	};
 }
 
+async function unsimulatedNotes(assignments: readonly Assignment[]): Promise<string[]> {
+	if (assignments.length === 0) return [];
+	const {unsimulatedIn} = await import('../formats/slurm/words/table.js');
+	const items = assignments.flatMap(({path = '', value}) => unsimulatedIn(path, value));
+	return items.length > 0 ? [`These have no effect here: ${printable(items.join(', '))}.`] : [];
+}
+
 export async function override(
 	workload: Workload,
 	cluster: Partial<Site> | undefined,
@@ -126,6 +134,7 @@ export async function override(
 	const dropped = workload.changes.length - changes.length;
 	const notes = [...workload.notes];
 	if (jobs !== workload.jobs) notes.push('On a plain pool jobs ask for slots only, so their requests are left out.');
+	notes.push(...(await unsimulatedNotes(assignments)));
 	if (idle > 0)
 		notes.push(
 			`Left out ${plural(idle, 'limit or window', 'limits or windows')} naming what this cluster does not have.`,

@@ -1,5 +1,6 @@
 import {type Calendar, formatTime} from '../../base/clock.js';
 import {tableLines} from '../../base/table.js';
+import {printable} from '../../base/text.js';
 import {formatCount, formatDuration, formatShare, plural} from '../../base/units.js';
 import {type Change, type Comparison, type GroupChange, type Grouping, groupings, type Unit} from './types.js';
 
@@ -109,6 +110,20 @@ export function gainLines(comparison: Comparison, names: SideNames): string[] {
 		`${plural(sooner, 'job waits', 'jobs wait')} less, and ${formatCount(later)} longer.`,
 		...groupings.flatMap(grouping => groupLines(comparison, grouping, names)),
 	];
+}
+
+/** Each sentence, and the lines to copy that it introduces. */
+export function slurmSteps({slurm}: Comparison): [sentence: string, lines: readonly string[]][] {
+	if (!slurm) return [];
+	const {conf, partitions, commands, partial, leftOut} = slurm;
+	const unknown = partial.length > 0 ? `, keeping any other items of ${partial.join(' and ')}` : '';
+	const steps: ReturnType<typeof slurmSteps> = [
+		[`To make the change, set in slurm.conf${unknown}:`, conf],
+		["To make the change, set on each partition's line of slurm.conf:", partitions],
+		['To make the change in the accounting database:', commands],
+		['Those lines leave out:', leftOut.map(printable)],
+	];
+	return steps.filter(([, lines]) => lines.length > 0);
 }
 
 export function jobLines({mostChanged}: Comparison, names: SideNames, calendar?: Calendar): string[] {

@@ -1,5 +1,6 @@
 // A comparison as plain data. Times are in seconds, and shares from 0 to 1.
 
+import type {SlurmLines} from '../../model/slurm-lines.js';
 import type {Summary} from '../summary.js';
 import type {Trust} from '../verify/log/result.js';
 
@@ -61,6 +62,8 @@ export interface FirstDifference extends JobChange {
 }
 
 export interface Comparison {
+	/** What makes the change in Slurm. */
+	readonly slurm?: SlurmLines;
 	readonly base: Figures;
 	readonly other: Figures;
 	/** The log's own schedule, if it has one. */

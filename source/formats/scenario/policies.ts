@@ -92,7 +92,7 @@ const account = mapping({
 	users: z.preprocess(spelledOut, dictionary(member)).optional().describe('Its users, such as {ada: {shares: 1}}.'),
 });
 
-const qos = mapping({
+export const qosKeys = {
 	name: name.describe('What jobs call it.'),
 	priority: priority.default(0).describe('Its qos factor is this over the highest.'),
 	usageFactor: real.optional().describe("What its jobs' usage is multiplied by. Default: 1."),
@@ -100,7 +100,7 @@ const qos = mapping({
 	preemptMode: choice(preemptModes).optional().describe('What becomes of its preempted jobs.'),
 	preemptExemptTime: duration.optional().describe('How long its jobs run before they may be preempted.'),
 	noReserve: flag.optional().describe("Under Slurm's scheduler, its jobs reserve nothing."),
-});
+};
 
 export const limitKeys = {
 	name: name.optional().describe('Shown in reasons. Default: per-user, per-queue and so on.'),
@@ -169,7 +169,7 @@ export const policyKeys = {
 	order: orderRule.optional().describe('An expression that replaces all other priority, highest first.'),
 	backfillOrder: orderRule.optional().describe('The same, for the jobs behind the reservations.'),
 	accounts: list(account).optional().describe('The tree that fair share and limits use.'),
-	qos: list(qos).optional().describe('The qualities of service that jobs may ask for.'),
+	qos: list(mapping(qosKeys)).optional().describe('The qualities of service that jobs may ask for.'),
 	limits: list(limit).transform(withNames).optional().describe('Caps on what jobs may have.'),
 	maintenance: list(window).optional().describe('Windows that keep out any job whose limit would run into them.'),
 };

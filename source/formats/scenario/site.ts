@@ -65,6 +65,7 @@ const queue = mapping({
 		.describe("What becomes of its preempted jobs. Default: the preempting queue's mode, or requeue."),
 	exclusive: flag.optional().describe('Every job in it takes its hosts whole.'),
 	exclusiveUser: flag.optional().describe('Its jobs share hosts only with jobs of their own user.'),
+	partitionQos: name.optional().describe("A limit that is set on this QOS in Slurm's words holds for its jobs too."),
 	down: flag.optional().describe('It starts no job.'),
 	allowAccounts: namesOrNone.optional().describe('It starts only jobs of these accounts, or of those below them.'),
 	denyAccounts: namesOrNone.optional().describe('It starts no job of these accounts, or of those below them.'),

@@ -40,6 +40,7 @@ function renamedSite<Part extends Partial<Site>>(site: Part, names: Renamer): Pa
 			name: queue,
 			hosts,
 			preempts: queues,
+			partitionQos: qos,
 			allowAccounts: accounts,
 			denyAccounts: accounts,
 			allowQos: all(qos),

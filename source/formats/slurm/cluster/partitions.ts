@@ -56,6 +56,7 @@ export function queuesOf(facts: Facts, nodes: Nodes): Queue[] {
 			...(partition.says('LLN', /^yes$/) && {leastLoaded: true}),
 			...(billing && {billing}),
 			...accessOf(partition),
+			...(partition.text('QOS') && {partitionQos: partition.text('QOS')}),
 		};
 	});
 	if (queues.length > 0) return queues;
