@@ -67,6 +67,12 @@ describe("Slurm's words", () => {
 		[['SchedulerType=builtin', 'bf_window=1'], /backfill is off/],
 	])('%j is refused', (settings, message) => expect(() => changeSettings(site, settings)).toThrow(message));
 
+	test("keep a QOS free of its partition's cap", async () => {
+		const flagged = 'Name|Priority|Flags\nnormal|0|\npart|0|PartitionTimeLimit\n';
+		const {limits} = (await open(['partition.batch.MaxTime=20'], [conf, flagged])).site;
+		expect(limits).toEqual([{name: 'batch/MaxTime', per: 'job', time: 1200, queues: ['batch'], qos: ['normal']}]);
+	});
+
 	test('may be set aside by a later policy, and an item that is not simulated is named', async () => {
 		expect(changeSettings(site, ['bf_window=1', 'scheduler.policy=conservative']).scheduler.policy).toBe(
 			'conservative',

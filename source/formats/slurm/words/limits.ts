@@ -7,7 +7,7 @@ import {entryOf, factsOf, itemsOf, keyOf, type OwnerKind, slurmTime, tresName, t
 
 const columns: Record<OwnerKind, string> = {
 	partition: 'MaxTime MaxNodes MaxCPUsPerNode',
-	qos: 'GrpTRES GrpTRESRunMins GrpJobs MaxTRES MaxWall MaxTRESPU MaxJobsPU MaxTRESPA MaxJobsPA',
+	qos: 'GrpTRES GrpTRESRunMins GrpJobs MaxTRES MaxWall MaxTRESPU MaxJobsPU MaxTRESRunMinsPU MaxTRESPA MaxJobsPA MaxTRESRunMinsPA',
 	account: 'GrpTRES GrpTRESRunMins GrpJobs',
 };
 
@@ -22,8 +22,18 @@ function limitsFor({queues}: Site, of: OwnerKind, owner: string, column: string,
 function isOf({name, qos, queues, accounts, users}: Limit, of: OwnerKind, owner: string, column: string): boolean {
 	if (!name.includes(column)) return false;
 	const [own, stem] = [`${owner}/${column}`, name.replace(/-\d+$/, '')];
-	if (of === 'qos') return stem === own ? !!qos : stem === `${queues?.[0]}/${own}`;
-	return stem === own && !qos && !users && (of === 'partition' ? !accounts : !queues);
+	if (of === 'qos') return stem === own ? !!qos && !queues : stem === `${queues?.[0]}/${own}`;
+	return stem === own && !users && (of === 'partition' ? !!queues && !accounts : !queues && !qos);
+}
+
+/** A site keeps a QOS's flags only in its limits: whom partitions do not cap, and which QOS outrank a partition's. */
+function flagged({limits = []}: Site, of: OwnerKind, {qos}: Limit, column: string): Partial<Limit> {
+	if (of === 'partition') {
+		const like = limits.find(limit => limit.queues && isOf(limit, of, limit.queues[0], column));
+		return {qos: like?.qos};
+	}
+	const like = qos && limits.find(limit => limit.group && !limit.queues && limit.qos?.join() === qos.join());
+	return like ? {rank: like.rank} : {};
 }
 
 function tresText(site: Site, {slots, hosts, mem, billing, resources, runMinutes}: Limit): string {
@@ -65,10 +75,9 @@ function limitWord(of: OwnerKind, column: string): Word {
 			const text = isTres(column) ? mergedTres(textOf(site, old[0]), value) : value;
 			const others = (site.limits ?? []).filter(limit => !old.includes(limit));
 			const made = limitsFor(site, of, owner, column, text).map(limit => {
-				const {group, rank} = old.find(({qos}) => !qos === !limit.qos) ?? limit;
 				let {name} = limit;
 				for (let nth = 2; others.some(other => other.name === name); nth++) name = `${limit.name}-${nth}`;
-				return {...limit, name, group, rank};
+				return {...limit, name, ...flagged(site, of, limit, column)};
 			});
 			if (text && !/^(-1|none|unlimited|infinite)$/i.test(text) && !made.some(hasCap))
 				throw new InputError(`${quoted(value)} sets no limit that is simulated`);

@@ -7,7 +7,7 @@ import {assigned} from '../../scenario/settings.js';
 import type {ClusterText} from '../cluster/entry.js';
 import {Facts} from '../cluster/facts.js';
 import {clusterReaderFor} from '../cluster/readers.js';
-import {isTres} from './limits.js';
+import {isTres, limitWords} from './limits.js';
 import {ownersOf} from './owners.js';
 import {slurmWords, wordAt} from './table.js';
 import {itemsOf, keyOf, type Word} from './word.js';
@@ -101,6 +101,9 @@ export function slurmLinesFor(
 
 	const all = differences(base, other);
 	if (all.length === 0) return undefined;
+	const capsAccounts = all.some(({word}) => word.of !== 'partition' && limitWords.includes(word));
+	if (capsAccounts && facts.hasSettings && !facts.settings.says('AccountingStorageEnforce', /limits|safe|all/))
+		leftOut.push('AccountingStorageEnforce=limits, without which Slurm enforces no limit of an account or a QOS');
 	const conf = all.filter(({word}) => !word.of);
 	const partitions = Map.groupBy(
 		all.filter(({word}) => word.of === 'partition'),
