@@ -79,6 +79,7 @@ describe('the scheduler', () => {
 	});
 
 	test.each([
+		['SwitchName=a', 'file0:1: switch "a" needs Nodes or Switches'],
 		['SwitchName=a Switches=b', 'file0:1: Switches names "b"'],
 		['SwitchName=a Switches=b\nSwitchName=b Switches=a', 'file0:1: switch "a" is below itself'],
 		['PartitionName=p TRESBillingWeights=CPU=much', 'file0:1: TRESBillingWeights must be a list'],

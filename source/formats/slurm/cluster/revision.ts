@@ -15,7 +15,7 @@ const linked = [
 ];
 
 /** Fields that scontrol shows and a slurm.conf has no say in. */
-const observed = ['state', 'reason', 'lastbusytime', 'version', 'slurm_version'];
+const observed = ['state', 'reason', 'lastbusytime', 'version', 'slurm_version', 'boot_time'];
 
 /** What some files say of the settings and of each node, partition and reservation. */
 function subjectsOf(facts: Facts): Map<string, Entry> {

@@ -7,7 +7,10 @@ import type {Facts} from './facts.js';
 
 const MAX_LEVELS = 100;
 
-const namesIn = (entry: Entry, key: string) => expandHostList(entry.hostList(key) ?? '');
+const namesIn = (entry: Entry, key: string) => {
+	const list = entry.hostList(key);
+	return list ? expandHostList(list) : [];
+};
 
 /** In the order listed. A topology.conf that was given is believed over the one that lies beside slurm.conf. */
 export function switchesOf(facts: Facts): NetworkSwitch[] {
@@ -21,7 +24,9 @@ export function switchesOf(facts: Facts): NetworkSwitch[] {
 		if (above.includes(entry)) throw new InputError(`switch ${quoted(entry.name)} is below itself`, entry.place);
 		if (above.length > MAX_LEVELS) throw new InputError(`${MAX_LEVELS} levels of switches is the limit`, entry.place);
 		return known.getOrInsertComputed(entry, () => {
-			if (!entry.text('Switches')) return {hosts: entry.text('Nodes') ? namesIn(entry, 'Nodes') : [], level: 0};
+			if (!entry.field('Nodes') && !entry.field('Switches'))
+				throw new InputError(`switch ${quoted(entry.name)} needs Nodes or Switches`, entry.place);
+			if (!entry.text('Switches')) return {hosts: namesIn(entry, 'Nodes'), level: 0};
 			const below = namesIn(entry, 'Switches').map(name => {
 				const child = byName.get(name);
 				if (!child) throw new InputError(`Switches names ${quoted(name)}, which no line declares`, entry.place);
