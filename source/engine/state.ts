@@ -1,3 +1,4 @@
+import {runMinutesPeriod} from '../model/caps.js';
 import type {JobRange} from '../model/events.js';
 import {appendRow, isEarlierAttempt} from '../model/job-ids.js';
 import {type Ending, endings, type JobTable, profileOf} from '../model/jobs.js';
@@ -98,7 +99,7 @@ export class MutableState {
 		this.waiting = new WaitingRoom(this.control.queue, jobs, this.eligibility, (from, to) =>
 			this.startTimers().addBegin([from, to], this.eligibility.beginOf(from)),
 		);
-		if (site.maintenance?.length) this.startTimers();
+		if (site.maintenance?.length || runMinutesPeriod(site) > 0) this.startTimers();
 		this.totals = saved.totals.copy();
 		this.nextJob = saved.nextJob;
 		this.firstAdded = saved.firstAdded;
@@ -301,7 +302,12 @@ export class MutableState {
 	}
 
 	private startTimers(): Timers {
-		this.timers ??= new Timers(this.site, this.eligibility, this.phases);
+		this.timers ??= new Timers(
+			this.site,
+			this.eligibility,
+			this.phases,
+			() => this.waiting.size > 0 && this.endings.soonestTime < Infinity,
+		);
 		return this.timers;
 	}
 

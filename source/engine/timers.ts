@@ -1,11 +1,12 @@
 import FlatQueue from 'flatqueue';
+import {runMinutesPeriod} from '../model/caps.js';
 import type {JobRange, ReplayEvent} from '../model/events.js';
 import type {Site} from '../model/site.js';
 import {type Eligibility, Phase} from './eligibility.js';
 
 /**
- * Begin times, the edges of windows, the ends of exemptions from preemption, and a log's cancellations.
- * They follow from the state, so a checkpoint holds none.
+ * Begin times, the edges of windows, the ends of exemptions from preemption, updates of run minutes, and a log's
+ * cancellations. They follow from the state, so a checkpoint holds none.
  */
 export class Timers {
 	private readonly begins = new FlatQueue<JobRange>();
@@ -17,7 +18,13 @@ export class Timers {
 	/** Latest first. */
 	private readonly edges: number[];
 
-	constructor({maintenance = []}: Site, eligibility: Eligibility, phases: Uint8Array) {
+	private readonly period: number;
+	private readonly isAnyWaitingOnRuns: () => boolean;
+
+	constructor(site: Site, eligibility: Eligibility, phases: Uint8Array, isAnyWaitingOnRuns: () => boolean) {
+		const {maintenance = []} = site;
+		this.period = runMinutesPeriod(site);
+		this.isAnyWaitingOnRuns = isAnyWaitingOnRuns;
 		this.eligibility = eligibility;
 		this.phases = phases;
 		const edges = maintenance.flatMap(({from, to}) => [from, to]);
@@ -35,7 +42,13 @@ export class Timers {
 			cancellations.peekValue() ?? Infinity,
 			exemptions.peekValue() ?? Infinity,
 			edges.at(-1) ?? Infinity,
+			this.nextUpdate,
 		);
+	}
+
+	private get nextUpdate(): number {
+		const {period, eligibility} = this;
+		return period > 0 && this.isAnyWaitingOnRuns() ? (Math.floor(eligibility.clock / period) + 1) * period : Infinity;
 	}
 
 	addBegin(rows: JobRange, begin: number): void {
@@ -59,6 +72,7 @@ export class Timers {
 		const causes = [
 			this.edges.at(-1) === time && 'maintenance window',
 			this.begins.peekValue() === time && 'begin time',
+			this.nextUpdate === time && 'run minutes fall',
 			this.exemptions.peekValue() === time && 'a job may now be preempted',
 		];
 		return {type: 'TIMER', time, jobs: [], detail: causes.filter(Boolean).join(', ')};

@@ -2,8 +2,12 @@ import {formatDuration, plural} from '../base/units.js';
 import type {Cap, Excess} from '../model/caps.js';
 import {quantity, userInProse} from './wording.js';
 
-/** `6 slots`, `2 jobs`, `4h`. */
-export function capQuantity({resource}: Pick<Cap, 'resource'>, amount: number): string {
+const unitOfMinutes: Record<string, string> = {slots: 'slot', hosts: 'host', mem: 'MB'};
+
+/** `6 slots`, `2 jobs`, `4h`, `600 slot-minutes`. */
+export function capQuantity({resource, isRunMinutes}: Pick<Cap, 'resource' | 'isRunMinutes'>, amount: number): string {
+	if (isRunMinutes) return plural(amount, `${unitOfMinutes[resource] ?? resource}-minute`);
+	if (resource === 'billing') return plural(amount, 'billing unit');
 	if (resource === 'time') return amount === Infinity ? 'no time limit' : formatDuration(amount);
 	return resource === 'jobs' || resource === 'hosts'
 		? plural(amount, resource.slice(0, -1))

@@ -23,7 +23,9 @@ export function obstaclesOf(state: State, job: number, {reason, excess, closure}
 				.filter(run => jobs.id[run.job] === jobs.id[job])
 				.slice(0, 1)
 				.map(run => run.job);
-		if (reason === 'LIMIT' && excess) return scheduler.runsUnder(running(), excess).map(run => run.job);
+		// Minutes fall with no job ending, and a host may stay in use after one has.
+		if (reason === 'LIMIT' && excess && !excess.cap.isRunMinutes && !excess.cap.sharers)
+			return scheduler.runsUnder(running(), excess).map(run => run.job);
 		return reason.startsWith('DEPENDENCY')
 			? (eligibility.dependencies?.awaitedBy(job, MOST_AWAITED, reason === 'DEPENDENCY_NEVER') ?? [])
 			: [];
@@ -34,6 +36,7 @@ export function obstaclesOf(state: State, job: number, {reason, excess, closure}
 		windows,
 		awaited: awaited().slice(0, MOST_AWAITED),
 		closure,
+		closedWindow: state.waiting.parkedAt(job) ? undefined : scheduler.closedWindowOf(job),
 		begin: eligibility.beginOf(job),
 		isRequeued,
 		depends,

@@ -74,7 +74,7 @@ export class Trace implements Tracer {
 	overLimit({cap, asked, used}: Excess): void {
 		this.say(
 			2,
-			`limit ${cap.limit.name} (${cap.holder})  ${cap.resource} cap ${cap.most} in-use ${used} requested ${asked}`,
+			`limit ${cap.limit.name} (${cap.holder})  ${cap.resource}${cap.isRunMinutes ? '-minutes' : ''} cap ${cap.most} in-use ${used} requested ${asked}`,
 		);
 	}
 

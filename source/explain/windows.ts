@@ -19,7 +19,8 @@ export function inWindowAt(state: State, now: number): (host: number) => boolean
 }
 
 /** `maintenance`, or `reserved for ada, physics`. */
-export function windowPurpose({users = [], accounts = []}: Window): string {
+export function windowPurpose({users = [], accounts = [], entry}: Window): string {
+	if (entry && users.length + accounts.length === 0) return 'reserved';
 	return users.length + accounts.length > 0 ? `reserved for ${[...users, ...accounts].join(', ')}` : 'maintenance';
 }
 

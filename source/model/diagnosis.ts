@@ -37,6 +37,8 @@ export interface Obstacles {
 	readonly windows: readonly Window[];
 	/** The first few jobs that it waits for: those it depends on, or that use up its limit or its array's throttle. */
 	readonly awaited: readonly number[];
+	/** The advance reservation that it must run in, if that has not begun or is over. */
+	readonly closedWindow?: Window;
 	/** For `QUEUE_CLOSED`. */
 	readonly closure?: Closure;
 	readonly begin: number;

@@ -3,8 +3,9 @@ import {type Placement, slotsOnly} from '../model/placement.js';
 import type {Bitset} from './cluster/bitset.js';
 import type {Cluster} from './cluster/cluster.js';
 import {Level} from './cluster/pool.js';
-import {askedBy, isWithin, leastAsked} from './place/caps.js';
+import {addedBy, isWithin, leastAsked} from './place/caps.js';
 import type {Option} from './place/demand.js';
+import {hostsWithinCaps} from './place/held-hosts.js';
 import type {Placer} from './place/placer.js';
 import {type Choice, totalTasks} from './place/task-counts.js';
 import type {Tracer} from './place/tracer.js';
@@ -20,6 +21,8 @@ const noHosts: Placement['ranges'] = [];
 const countOf = (tasks: number) => ({tasks, ranges: noHosts, needs: slotsOnly});
 
 const throttled = refuse('skipped', 'ARRAY_THROTTLE');
+const beforeItsWindow = refuse('skipped', 'BEGIN_TIME');
+const afterItsWindow = refuse('skipped', 'NEVER_FITS');
 const needsClosedHosts = refuse('skipped', 'HOST_UNAVAILABLE');
 
 /** Answers whether, and with how many tasks, a job fits now. It takes nothing. */
@@ -120,7 +123,10 @@ export class Fitter {
 
 	/** Why the job is passed over, neither blocking others nor reserving, if it is. */
 	skip(jobClass: JobClass): Refusal | undefined {
-		const {isLimited, throttle} = jobClass.kind;
+		const {isLimited, throttle, ownWindows} = jobClass.kind;
+		const {now} = this.plan;
+		if (ownWindows !== undefined && !ownWindows.some(({from, to}) => from <= now && now < to))
+			return ownWindows.some(({from}) => from > now) ? beforeItsWindow : afterItsWindow;
 		if (!isLimited) return this.skipWhenIdle(jobClass);
 		if (throttle > 0 && this.limits.runningIn(jobClass.id) >= throttle) return throttled;
 		const whenIdle = this.skipWhenIdle(jobClass);
@@ -141,16 +147,19 @@ export class Fitter {
 		const placeUnder = (caps: readonly Cap[]) => {
 			const view = heedsUse ? this.viewNow(jobClass, false) : this.viewEmpty(resources.everyHost);
 			view.caps = caps;
+			view.length = jobClass.limit;
 			return this.placeMinimum(jobClass, view);
 		};
 		if (placeUnder(kind.shapingCaps)) return undefined;
 		const free = placeUnder(noCaps);
 		if (!free) return undefined;
 		const placement = free.asked ?? free;
-		const cap = kind.shapingCaps.find(each => !isWithin(resources, each, placement, heedsUse)) ?? kind.shapingCaps[0];
+		const cap =
+			kind.shapingCaps.find(each => !isWithin(resources, each, placement, heedsUse, jobClass.limit)) ??
+			kind.shapingCaps[0];
 		return {
 			cap,
-			asked: askedBy(resources, cap, placement),
+			asked: addedBy(resources, cap, placement, heedsUse, jobClass.limit),
 			used: heedsUse ? cap.used[isPerHost(cap) ? placement.ranges[0] : 0] : 0,
 		};
 	}
@@ -186,13 +195,32 @@ export class Fitter {
 	}
 
 	placeMinimum({choices}: JobClass, view: View): Placement | undefined {
-		return this.placer.placeMinimum(choices, view);
+		if (view.caps.length === 0) return this.placer.placeMinimum(choices, view);
+		for (const {option, counts} of choices) {
+			const placement = this.place(option, counts.least, view);
+			if (placement) return placement;
+		}
+		return undefined;
+	}
+
+	/** If its first choice of hosts is too many new ones for a cap, it tries those that the cap's holder has already. */
+	private place(option: Option, count: number, view: View, tracer?: Tracer): Placement | undefined {
+		const placement = this.placer.place(option, count, view, tracer);
+		const within =
+			placement || view.caps.length === 0 ? undefined : hostsWithinCaps(option, totalTasks(option, count), view);
+		if (!within) return placement;
+		const {allowed} = view;
+		view.allowed = within;
+		const second = this.placer.place(option, count, view, tracer);
+		view.allowed = allowed;
+		return second;
 	}
 
 	private excessAt({kind, limit}: JobClass, option: Option, count: number, heedsUse: boolean): Excess | undefined {
+		this.limits.moveTo(this.plan.now);
 		for (const cap of kind.caps) {
-			const asked = leastAsked(cap, option, count, limit);
 			const used = heedsUse ? cap.used[0] : 0;
+			const asked = leastAsked(cap, option, count, limit, used);
 			if (asked + used > cap.most) return {cap, asked, used};
 		}
 		return undefined;
@@ -237,7 +265,7 @@ export class Fitter {
 		const isAdmitted = this.plan.slots.admits(tasks, view.length);
 		if (this.cluster.resources.countsOnly) return isAdmitted ? countOf(tasks) : undefined;
 		// Counting is quicker, but a trace is more use if it tells what the hosts had.
-		const placement = isAdmitted || tracer ? this.placer.place(option, count, view, tracer) : undefined;
+		const placement = isAdmitted || tracer ? this.place(option, count, view, tracer) : undefined;
 		if (!placement || (isAdmitted && (!placement.asked || this.plan.slots.admits(placement.tasks, view.length))))
 			return placement;
 		tracer?.countShort(placement.tasks);

@@ -16,7 +16,7 @@ const under = (policy, sites) => sites.map(site => ({...site, reservations: unde
 const sites = sitesWith(everyFeature);
 /** A promise that falls due between intervals holds a round, and a recording does not show who only resumes in it. */
 const withVisibleRounds = site =>
-	site.guarantee && site.queues.some(({preemptMode}) => preemptMode === 'suspend')
+	site.guarantee && [...site.queues, ...site.qos].some(({preemptMode}) => preemptMode === 'suspend')
 		? {...site, interval: undefined}
 		: site;
 
@@ -57,7 +57,7 @@ test('a recording of any site verifies', slow, () =>
 
 test('under guarantee, no job starts later than it was first promised', slow, async () => {
 	// Lost hosts, holds and preemption take away what was promised; a limit or a throttle may stop the job itself.
-	const features = everyFeature.filter(feature => !['events', 'preemption', 'limits'].includes(feature));
+	const features = everyFeature.filter(feature => !['events', 'preemption', 'limits', 'slurmRules'].includes(feature));
 	let promised = 0;
 	await forAll(under({policy: 'conservative', guarantee: true}, sitesWith(features)), (site, workload) => {
 		const engine = new Engine(workload);

@@ -51,7 +51,7 @@ export function scenarioText(site) {
 			array: job.elements && `1-${job.elements}${job.throttle ? `%${job.throttle}` : ''}`,
 			tasks: job.min === job.max ? job.min : `${job.min}..${job.max}`,
 			request: (!job.hosts && job.request) || requestText(job),
-			...picked(job, 'user', 'account', 'qos', 'hold', 'begin', 'exit', 'exclusive'),
+			...picked(job, 'user', 'account', 'qos', 'hold', 'begin', 'exit', 'exclusive', 'reservation', 'noRequeue'),
 			hosts: job.hosts && `${job.hosts.min}..${job.hosts.max}`,
 			depends: job.depends && dependsText(job.depends),
 		})),

@@ -110,6 +110,28 @@ const window = record({
 const weight = fc.constantFrom(0, 100, 1000);
 const orderRule = fc.constantFrom('-limit', 'tasks', 'wait * tasks');
 
+const rankedLimit = record({
+	per: fc.constantFrom('user', 'account', 'qos', 'cluster', 'job'),
+	cap: fc.oneof(
+		record({slots: between(2, 10)}),
+		record({billing: between(4, 20)}),
+		record({hosts: between(1, 3), distinctHosts: fc.constant(true)}),
+		record({runMinutes: fc.oneof(record({slots: between(1, 3)}), record({hosts: between(1, 2)}))}),
+	),
+	queues: oneTimeIn(4, some(['high', 'low', 'other'])),
+	group: oneTimeIn(2, fc.constant('slurm')),
+	rank: between(0, 1),
+});
+
+/** Slurm's rules for limits, preemption and reservations. */
+const slurmRules = record({
+	limits: listOf(rankedLimit, 0, 2),
+	billing: listOf(oneTimeIn(2, record({slots: between(1, 3), mem: between(0, 1), hosts: between(0, 2)})), 3, 3),
+	gold: oneTimeIn(2, record({preempts: fc.constant(['tin'])})),
+	tin: record({preemptMode, preemptExemptTime: oneTimeIn(2, between(1, 9))}),
+	entry: fc.constantFrom(undefined, 'named', 'named', 'flex', 'magnetic'),
+});
+
 /** The policies of real sites, which the naive model does not know. They go with `allFeatures`. */
 const policyFeatures = {
 	owners: {
@@ -167,8 +189,25 @@ const policyFeatures = {
 		},
 	},
 	windows: {site: {maintenance: oneTimeIn(2, listOf(window, 1, 2), [])}},
+	slurmRules: {
+		site: {slurmRules: oneTimeIn(2, slurmRules)},
+		job: {namesWindow: oneTimeIn(4, fc.constant(true)), noRequeue: oneTimeIn(8, fc.constant(true))},
+	},
 	growth: {site: {added: oneTimeIn(4, record({at: between(1, 40), group: hostGroup}))}},
 };
+
+function withSlurmRules({slurmRules: rules, ...site}) {
+	if (!rules) return site;
+	const [first, ...others] = site.maintenance ?? [];
+	return {
+		...site,
+		limits: [...(site.limits ?? []), ...rules.limits.map(({cap, ...scope}) => ({...scope, ...cap}))],
+		queues: site.queues.map((queue, index) => ({...queue, billing: rules.billing[index]})),
+		qos: site.qos.map(qos => ({...qos, ...rules[qos.name]})),
+		maintenance: first ? [{...first, name: 'course', entry: rules.entry}, ...others] : [],
+		jobs: site.jobs.map(job => ({...job, reservation: first && job.namesWindow ? 'course' : undefined})),
+	};
+}
 
 /** Requests that only the engine itself can judge. */
 const unusualRequests = {
@@ -286,7 +325,9 @@ export function sitesWith(features, {isLarge = false, hasUnusualRequests = false
 			...(isLarge ? [300, 340] : [1, 30]),
 		),
 		...added(siteFeatures, 'site'),
-	}).map(assemble);
+	})
+		.map(assemble)
+		.map(withSlurmRules);
 }
 
 /** Sites that an SWF log can describe: equal hosts, packed, and limits no lower than run times. */

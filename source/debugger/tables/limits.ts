@@ -8,7 +8,13 @@ import type {Scene} from '../scene.js';
 
 /** Under a cap on each host, hosts with the same use are one holder, the fullest first. */
 function usesOf(cap: Cap, hosts: Hosts): [holder: string, used: string][] {
-	if (!isPerHost(cap)) return [[cap.holder || '-', accumulates(cap) ? formatAmount(cap.resource, cap.used[0]) : '-']];
+	if (!isPerHost(cap))
+		return [
+			[
+				cap.holder || '-',
+				accumulates(cap) ? formatAmount(cap.isRunMinutes ? 'minutes' : cap.resource, cap.used[0]) : '-',
+			],
+		];
 	const alike = new Map<number, number[]>();
 	for (const [host, used] of cap.used.entries()) if (!alike.get(used)?.push(host)) alike.set(used, [host]);
 	return [...alike]
@@ -26,8 +32,7 @@ export function limitLines({engine}: Scene): string[] {
 	);
 	const rows = site.limits.flatMap(limit => {
 		const own = caps.filter(([cap]) => cap.limit === limit);
-		if (own.length === 0)
-			return capsOf(limit).map(([resource, most]) => [limit.name, '-', '-', capQuantity({resource}, most), '0']);
+		if (own.length === 0) return capsOf(limit).map(cap => [limit.name, '-', '-', capQuantity(cap, cap.most), '0']);
 		return own.flatMap(([cap, stops]) =>
 			usesOf(cap, cluster.resources.hosts).map((use, row) => [
 				limit.name,

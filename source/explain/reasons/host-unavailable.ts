@@ -15,12 +15,15 @@ function unavailableText({reason, needsClosedHosts}: Diagnosis): string {
 		: `It would fit now if ${hosts} were back in service.`;
 }
 
-function windowText({name, from, to, hosts, users, accounts}: Window, {clock}: Setting): string {
+function windowText({name, from, to, hosts, users, accounts, entry}: Window, {clock}: Setting): string {
 	const kind =
 		users || accounts
 			? `a reservation for ${[...(users ?? []), ...(accounts ?? [])].join(', ')}`
-			: 'a maintenance window';
-	return `There is room now, but within its time limit it would run into ${kind}${name ? ` (${name})` : ''} on ${briefly(hosts ?? 'every host')}, from ${clock(from)} to ${clock(to)}.`;
+			: entry
+				? 'a reservation'
+				: 'a maintenance window';
+	const rule = entry === 'named' || entry === 'flex' ? ' Only jobs that name it may run in it.' : '';
+	return `There is room now, but within its time limit it would run into ${kind}${name ? ` (${name})` : ''} on ${briefly(hosts ?? 'every host')}, from ${clock(from)} to ${clock(to)}.${rule}`;
 }
 
 export const hostUnavailable: Reason = {

@@ -101,15 +101,16 @@ function* higherLimit(
 		resource,
 	} = cap;
 	const {site, interventions, opensAt} = workload;
-	const isOwnKey = ['slots', 'jobs', 'hosts', 'mem', 'time'].includes(resource);
+	const isOwnKey = !cap.isRunMinutes && ['slots', 'jobs', 'hosts', 'billing', 'mem', 'time'].includes(resource);
+	const table = cap.isRunMinutes ? 'runMinutes' : 'resources';
 	if (interventions || opensAt || asked === Infinity) return undefined;
 	// Others may take what the first rise frees, so a few larger ones follow.
 	for (const most of new Set([asked + used, asked + cap.most, 2 * (asked + cap.most)])) {
 		const raised = (limit: Limit) =>
-			isOwnKey ? {...limit, [resource]: most} : {...limit, resources: {...limit.resources, [resource]: most}};
+			isOwnKey ? {...limit, [resource]: most} : {...limit, [table]: {...limit[table], [resource]: most}};
 		const limits = site.limits?.map(limit => (limit.name === name ? raised(limit) : limit));
 		const start = yield* startBefore(new Engine({...workload, site: {...site, limits}}), job, original);
-		const change = {set: `limits.${name}.${isOwnKey ? '' : 'resources.'}${resource}=${most}`};
+		const change = {set: `limits.${name}.${isOwnKey ? '' : `${table}.`}${resource}=${most}`};
 		if (start !== undefined) return {change, text: `Limit "${name}" raised to ${capQuantity(cap, most)}`, start};
 	}
 	return undefined;

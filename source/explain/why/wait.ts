@@ -73,7 +73,7 @@ function isSubmittedNext(engine: Engine, next: Next, job: number): boolean {
 }
 
 function noteExcess(excesses: Map<string, Excess>, excess: Excess): void {
-	const key = `${excess.cap.limit.name} ${excess.cap.resource}`;
+	const key = `${excess.cap.limit.name} ${excess.cap.resource} ${excess.cap.isRunMinutes}`;
 	const known = excesses.get(key);
 	if (!known || excess.asked + excess.used < known.asked + known.used) excesses.set(key, excess);
 }

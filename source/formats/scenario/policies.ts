@@ -136,7 +136,13 @@ function gatherResources(entry: unknown): unknown {
 	return {...Object.fromEntries(rest), resources: Object.fromEntries(caps.filter(([, cap]) => cap !== null))};
 }
 
-const limit = z.preprocess(gatherResources, mapping(limitKeys));
+const limit = z.preprocess(
+	gatherResources,
+	mapping(limitKeys).refine(
+		({per, billing, runMinutes}) => per !== 'host' || (billing ?? runMinutes) === undefined,
+		'billing and runMinutes cannot be capped for each host',
+	),
+);
 
 function withNames(limits: z.output<typeof limit>[]): Limit[] {
 	const taken = new Set(limits.map(({name}) => name));

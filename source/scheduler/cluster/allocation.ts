@@ -111,7 +111,7 @@ const endsEarly = (needs: Placement['needs'], limit: number) =>
 const keptNeeds = (needs: Placement['needs'], limit: number) =>
 	needs.map(part => part.filter(need => need.duration >= limit));
 
-function earlyAllocations({job, start, end, ranges, needs}: Allocation, limit: number): Allocation[] {
+function earlyAllocations({job, start, end, ranges, needs, queue}: Allocation, limit: number): Allocation[] {
 	const durations = new Set(needs.flat().flatMap(({duration}) => (duration < limit ? duration : [])));
 	return [...durations].map((duration, index) => ({
 		job,
@@ -121,6 +121,7 @@ function earlyAllocations({job, start, end, ranges, needs}: Allocation, limit: n
 		plannedEnd: start + duration,
 		tasks: 0,
 		ranges,
+		queue,
 		needs: needs.map(part => part.filter(need => need.duration === duration)),
 	}));
 }

@@ -100,17 +100,19 @@ export class SchedulerView {
 	}
 
 	capsOn(profile: JobProfile): readonly Cap[] {
-		return this.scheduler.limits.on(profile);
+		const {limits, now} = this.scheduler;
+		limits.moveTo(now);
+		return limits.on(profile);
 	}
 
 	/** Of these runs, the first that count against a cap, as many as must end to make room under it. */
 	runsUnder(runs: readonly Run[], {cap, asked, used}: Excess): Run[] {
 		let over = asked + used - cap.most;
 		return runs.filter(run => {
-			const {caps, shapingCaps} = this.classOf(run.job).kind;
-			if (over <= 0 || !(caps.includes(cap) || shapingCaps.includes(cap))) return false;
-			over -= askedBy(this.scheduler.cluster.resources, cap, run.placement);
-			return true;
+			const own = over > 0 && this.scheduler.limits.countedBy(run).find(({index}) => index === cap.index);
+			const amount = own ? askedBy(this.scheduler.cluster.resources, own, run.placement) : 0;
+			over -= amount;
+			return amount > 0;
 		});
 	}
 
@@ -118,6 +120,14 @@ export class SchedulerView {
 	windowsInTheWay(job: number): Window[] {
 		const {kind, limit} = this.classOf(job);
 		return kind.windows?.during(this.scheduler.now, this.scheduler.now + limit) ?? [];
+	}
+
+	/** The advance reservation that it must run in, if it is not open now: the next of that name, else the last. */
+	closedWindowOf(job: number): Window | undefined {
+		const {now} = this.scheduler;
+		const own = this.classOf(job).kind.ownWindows ?? [];
+		const window = own.find(({to}) => to > now) ?? own.at(-1);
+		return window && (window.from > now || window.to <= now) ? window : undefined;
 	}
 
 	// The rest are for a watcher to ask, at its job's turn.

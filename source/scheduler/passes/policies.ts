@@ -40,6 +40,8 @@ function decidingPasses(site: Site, scheduler: Scheduler): Pass[] {
 
 /** A policy is a list of passes. */
 export function passesOf(site: Site, scheduler: Scheduler): Pass[] {
-	const maySuspend = scheduler.suspended.length > 0 || site.queues.some(({preemptMode}) => preemptMode === 'suspend');
+	const maySuspend =
+		scheduler.suspended.length > 0 ||
+		[...site.queues, ...(site.qos ?? [])].some(({preemptMode}) => preemptMode === 'suspend');
 	return [...(maySuspend ? [new ResumePass(scheduler)] : []), ...decidingPasses(site, scheduler)];
 }

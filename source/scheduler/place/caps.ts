@@ -1,14 +1,34 @@
 // What a request or a placement counts for against a cap.
+import {billed, type Rate} from '../../model/billing.js';
 import {type Cap, isPerHost} from '../../model/caps.js';
 import {amountOn, forEachHost, type Need, type Placement, sharesOf} from '../../model/placement.js';
 import type {Resources} from '../cluster/resources.js';
 import type {Option, Part} from './demand.js';
 import {largestShare, totalTasks} from './task-counts.js';
 
-/** The least that a request counts for against a cap, wherever it is placed. */
-export function leastAsked({resource}: Cap, option: Option, count: number, limit: number): number {
+/** A job with no time limit counts for a year of minutes. */
+export const LONGEST_COUNTED = 365 * 86_400;
+
+const overTime = ({isRunMinutes}: Cap, amount: number, limit: number) =>
+	isRunMinutes ? Math.ceil((amount * Math.min(limit, LONGEST_COUNTED)) / 60) : amount;
+
+/** Slurm cuts billing to a whole number. A sum of fractions may fall just short of the one that it should be. */
+const whole = (billing: number) => Math.floor(billing + 1e-9);
+
+/** The least that a request counts for against a cap, wherever it is placed, when so much of it is `used`. */
+export function leastAsked(cap: Cap, option: Option, count: number, limit: number, used: number): number {
+	const {resource, rates, sharers} = cap;
+	if (resource === 'time') return limit;
+	const amount = rates ? leastBilled(rates, option, count) : leastOf(resource, option, count);
+	return sharers ? Math.max(0, amount - used) : overTime(cap, amount, limit);
+}
+
+const leastBilled = (rates: readonly Rate[], option: Option, count: number) =>
+	whole(billed(rates, resource => leastOf(resource, option, count)));
+
+function leastOf(resource: string, option: Option, count: number): number {
 	if (resource === 'slots') return totalTasks(option, count);
-	if (resource === 'jobs' || resource === 'time') return resource === 'jobs' ? 1 : limit;
+	if (resource === 'jobs') return 1;
 	let asked = 0;
 	for (let index = 0; index < option.parts.length; index++) {
 		const part = option.parts[index];
@@ -24,7 +44,7 @@ export function leastAsked({resource}: Cap, option: Option, count: number, limit
 /** Visits what a placement counts for against a cap, host by host. */
 export function forEachCount(
 	resources: Resources,
-	{resource}: Cap,
+	resource: string,
 	placement: Placement,
 	visit: (host: number, amount: number) => void,
 ): void {
@@ -33,18 +53,43 @@ export function forEachCount(
 	else resources.forEachAmount(placement, (pool, host, amount) => pool.name === resource && visit(host, amount), true);
 }
 
-export function askedBy(resources: Resources, cap: Cap, placement: Placement): number {
-	if (cap.resource === 'slots' || cap.resource === 'jobs') return cap.resource === 'jobs' ? 1 : placement.tasks;
+function amountOf(resources: Resources, resource: string, placement: Placement): number {
+	if (resource === 'slots' || resource === 'jobs') return resource === 'jobs' ? 1 : placement.tasks;
 	let asked = 0;
-	if (cap.resource !== 'time') forEachCount(resources, cap, placement, (_, amount) => (asked += amount));
+	if (resource !== 'time') forEachCount(resources, resource, placement, (_, amount) => (asked += amount));
 	return asked;
 }
 
-/** Whether a placement stays within a cap. `heedsUse` false asks it of an idle cluster. */
-export function isWithin(resources: Resources, cap: Cap, placement: Placement, heedsUse: boolean): boolean {
-	if (!isPerHost(cap)) return askedBy(resources, cap, placement) + (heedsUse ? cap.used[0] : 0) <= cap.most;
+/** How much a placement has of what a cap is on. */
+export function askedBy(resources: Resources, {resource, rates}: Cap, placement: Placement): number {
+	if (!rates) return amountOf(resources, resource, placement);
+	return whole(billed(rates, name => amountOf(resources, name, placement)));
+}
+
+/** What a job with that time limit would add to a cap's use. `heedsUse` false asks it of an idle cluster. */
+export function addedBy(
+	resources: Resources,
+	cap: Cap,
+	placement: Placement,
+	heedsUse: boolean,
+	limit: number,
+): number {
+	const {sharers} = cap;
+	if (sharers && heedsUse) return [...sharesOf(placement).keys()].filter(host => sharers[host] === 0).length;
+	return overTime(cap, askedBy(resources, cap, placement), limit);
+}
+
+export function isWithin(
+	resources: Resources,
+	cap: Cap,
+	placement: Placement,
+	heedsUse: boolean,
+	limit: number,
+): boolean {
+	if (!isPerHost(cap))
+		return addedBy(resources, cap, placement, heedsUse, limit) + (heedsUse ? cap.used[0] : 0) <= cap.most;
 	const totals = new Map<number, number>();
-	forEachCount(resources, cap, placement, (host, amount) =>
+	forEachCount(resources, cap.resource, placement, (host, amount) =>
 		totals.set(host, (totals.get(host) ?? (heedsUse ? cap.used[host] : 0)) + amount),
 	);
 	return [...totals.values()].every(total => total <= cap.most);

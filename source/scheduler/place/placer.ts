@@ -65,7 +65,8 @@ export class Placer {
 
 	private finish(placement: Placement, {isExclusive}: Part, view: View): Placement | undefined {
 		const {resources} = this;
-		if (!view.caps.every(cap => isWithin(resources, cap, placement, view.level === Level.Free))) return undefined;
+		if (!view.caps.every(cap => isWithin(resources, cap, placement, view.level === Level.Free, view.length)))
+			return undefined;
 		return isExclusive ? withWholeHosts(placement, resources.slots.total) : placement;
 	}
 

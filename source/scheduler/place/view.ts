@@ -4,7 +4,7 @@ import {amountOn} from '../../model/placement.js';
 import {type Bitset, lowestMember, Sieve} from '../cluster/bitset.js';
 import {Level, type Pool} from '../cluster/pool.js';
 import type {Resources} from '../cluster/resources.js';
-import {roomUnder} from './caps.js';
+import {LONGEST_COUNTED, roomUnder} from './caps.js';
 import type {Part, PoolNeed} from './demand.js';
 import {largestShare, smallestShare} from './task-counts.js';
 
@@ -135,7 +135,11 @@ export class View {
 				need => need.resource === cap.resource && need.per === 'host',
 			);
 			const each = cap.resource === 'hosts' ? 1 : perHost?.amount;
-			if (each && !isPerHost(cap)) most = Math.min(most, Math.floor(this.leftOf(cap, 0) / each));
+			if (!each || isPerHost(cap)) continue;
+			// The hosts that its holder has already cost nothing.
+			const left = cap.sharers ? cap.most : this.leftOf(cap, 0);
+			const minutes = cap.isRunMinutes ? Math.min(this.length, LONGEST_COUNTED) / 60 : 1;
+			if (minutes > 0) most = Math.min(most, Math.floor(left / (each * minutes) + 1e-9));
 		}
 		return most;
 	}

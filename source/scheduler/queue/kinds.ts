@@ -3,7 +3,8 @@ import {Accounts} from '../../model/accounts.js';
 import {type Cap, isPerHost} from '../../model/caps.js';
 import {type JobProfile, queuesOf} from '../../model/jobs.js';
 import {type Closure, closureOf} from '../../model/queue-access.js';
-import {followsRecord, type Queue, type Site, slurmSchedulerOf} from '../../model/site.js';
+import {followsRecord, type Queue, type Site, slurmSchedulerOf, type Window} from '../../model/site.js';
+import type {Bitset} from '../cluster/bitset.js';
 import type {Demand, Demands} from '../place/demand.js';
 import type {Limits} from '../rules/limits.js';
 import {type BlockingWindows, Windows} from '../rules/windows.js';
@@ -24,6 +25,8 @@ export interface Kind {
 	/** Those that support its jobs. */
 	readonly speedUps: SpeedUps;
 	readonly windows: BlockingWindows | undefined;
+	/** The advance reservations that it must start in, if it names any. Its demand is for their hosts alone. */
+	readonly ownWindows: readonly Window[] | undefined;
 	/** Its queue and QOS, if either preempts others. */
 	readonly preemptor: string | undefined;
 	/** Its queue, where Slurm's scheduler decides. Elsewhere queues are not told apart. */
@@ -33,8 +36,17 @@ export interface Kind {
 	readonly inEachQueue: readonly Kind[] | undefined;
 }
 
+/** What follows from a job's user, account, queue, QOS and reservation alone. */
+interface Standing extends Pick<Kind, 'windows' | 'ownWindows' | 'preemptor' | 'closure'> {
+	readonly caps: readonly Cap[];
+	/** Equal for those that differ at most in their caps; 0 if there is nothing else to it. */
+	readonly id: number;
+}
+
+const ofEveryJob = new Set(['slots', 'jobs', 'time', 'hosts', 'billing']);
+
 function countsAgainst({options}: Demand, {resource}: Cap): boolean {
-	if (resource === 'slots' || resource === 'jobs' || resource === 'time' || resource === 'hosts') return true;
+	if (ofEveryJob.has(resource)) return true;
 	return options.some(({needs}) => needs.some(part => part.some(need => need.resource === resource)));
 }
 
@@ -50,6 +62,9 @@ export class Kinds {
 	private readonly speedUps: SpeedUps;
 	private readonly accounts: Accounts;
 	private readonly joint = new Map<string, Kind>();
+	private readonly standings = new Map<string, Standing>();
+	private readonly standingIds = new Map<string, number>();
+	private readonly confined = new Map<string, Demand>();
 	private count = 0;
 
 	constructor(site: Site, demands: Demands, limits: Limits, speedUps: SpeedUps) {
@@ -84,36 +99,68 @@ export class Kinds {
 		return {...kind, index: this.count++, speedUps, inEachQueue: kinds};
 	}
 
+	private standingOf(profile: JobProfile): Standing {
+		const {user, account, queue: name, qos, reservation} = profile;
+		const owners = `${user}\n${account}\n${name}\n${qos}\n${reservation}`;
+		return getOrInsert(this.standings, owners, () => {
+			const queue = this.queues.get(name);
+			const closure = queue && closureOf(queue, profile, this.accounts.lineOf(profile));
+			const caps = this.limits.on(profile);
+			const windows = this.windows.blocking(profile);
+			const ownWindows = this.windows.confining(profile);
+			const byQos = this.preemptingQos.has(qos);
+			const preemptor = byQos || queue?.preempts?.length ? `${name} ${byQos ? qos : ''}` : undefined;
+			const marks = [
+				windows?.key,
+				ownWindows && reservation,
+				preemptor,
+				closure,
+				caps.find(({rates}) => rates)?.rates,
+				// Slurm's passes count their turns by user, account and queue.
+				slurmSchedulerOf(this.site) && owners,
+			];
+			const id = marks.some(Boolean)
+				? getOrInsert(this.standingIds, JSON.stringify(marks), () => this.standingIds.size + 1)
+				: 0;
+			return {caps, windows, ownWindows, preemptor, closure, id};
+		});
+	}
+
+	private confine(demand: Demand, windows: readonly Window[]): Demand {
+		return getOrInsert(this.confined, `${demand.index} ${windows[0].name}`, () => {
+			const sets = windows.map(({hosts = ''}) => this.demands.hostsIn(hosts));
+			const inside = (hosts: Bitset) => hosts.map((bits, word) => bits & sets.reduce((all, set) => all | set[word], 0));
+			const options = demand.options.map(option => ({
+				...option,
+				parts: option.parts.map(part => ({...part, inQueue: inside(part.inQueue), eligible: inside(part.eligible)})),
+			}));
+			return this.demands.anyOf([{...demand, options}]);
+		});
+	}
+
 	private inQueue(profile: JobProfile, orderKey: string | number): Kind {
 		const queue = this.queues.get(profile.queue);
-		const demand = this.demands.of(queue?.exclusive ? {...profile, exclusive: true} : profile, queue);
-		const closure = queue && closureOf(queue, profile, this.accounts.lineOf(profile));
-		const isSlurm = !!slurmSchedulerOf(this.site);
-		// Slurm's passes count their turns by user, account and queue.
-		const owners = isSlurm && [profile.queue, profile.user, profile.account, profile.qos, profile.reservation];
-		const all = this.limits.on(profile).filter(cap => countsAgainst(demand, cap));
-		const windows = this.windows.blocking(profile);
-		const byQos = this.preemptingQos.has(profile.qos);
-		const preemptor = byQos || queue?.preempts?.length ? `${profile.queue} ${byQos ? profile.qos : ''}` : undefined;
+		const {caps, windows, ownWindows, preemptor, closure, id} = this.standingOf(profile);
+		const asked = this.demands.of(queue?.exclusive ? {...profile, exclusive: true} : profile, queue);
+		const demand = ownWindows ? this.confine(asked, ownWindows) : asked;
+		const all = caps.filter(cap => countsAgainst(demand, cap));
 		const {throttle} = profile;
 		// A log may have a hundred thousand profiles, and most need no key to be spelled.
 		const key =
-			all.length > 0 || throttle > 0 || windows || preemptor || closure || owners
-				? JSON.stringify([all.map(cap => cap.index), throttle, windows?.key, preemptor, closure, owners, orderKey])
-				: orderKey;
+			all.length + throttle + id > 0 ? `${id} ${throttle} ${all.map(cap => cap.index)} ${orderKey}` : orderKey;
 		this.kindsOf[demand.index] ??= new Map();
 		let kind = this.kindsOf[demand.index].get(key);
 		if (!kind) {
-			const isTaskwise = ({resource}: Cap) =>
+			const isTaskwise = ({resource}: {resource: string}) =>
+				resource !== 'hosts' &&
 				demand.options[0].needs.every(part => part.every(need => need.resource !== resource || need.per !== 'host'));
 			const shapes = (cap: Cap) =>
 				isPerHost(cap) ||
-				cap.resource === 'hosts' ||
-				!isTaskwise(cap) ||
+				!(cap.rates ?? [cap]).every(isTaskwise) ||
 				(demand.options.length > 1 && cap.resource !== 'time');
 			const shapingCaps = all.filter(shapes);
 			const isLimited = all.length > 0 || throttle > 0;
-			const features = featuresOfJob(this.site, demand, {isLimited, throttle, shapingCaps});
+			const features = featuresOfJob(this.site, demand, {isLimited, throttle, shapingCaps, ownWindows});
 			kind = {
 				index: this.count++,
 				demand: shapingCaps.length > 0 ? {...demand, plain: false} : demand,
@@ -123,8 +170,9 @@ export class Kinds {
 				isLimited,
 				speedUps: supporting(this.speedUps, features),
 				windows,
+				ownWindows,
 				preemptor,
-				queue: isSlurm ? (queue ?? {name: profile.queue, priority: 0}) : undefined,
+				queue: slurmSchedulerOf(this.site) ? (queue ?? {name: profile.queue, priority: 0}) : undefined,
 				closure,
 				inEachQueue: undefined,
 			};

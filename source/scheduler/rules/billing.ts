@@ -1,3 +1,4 @@
+import {billed, ratesOf} from '../../model/billing.js';
 import type {Placement} from '../../model/placement.js';
 import {sharesOf} from '../../model/placement.js';
 import type {Queue} from '../../model/site.js';
@@ -11,15 +12,5 @@ export function billingOf(resources: Resources, {billing}: Pick<Queue, 'billing'
 	resources.forEachStretch(placement, ({name}, from, to, amount) =>
 		amounts.set(name, (amounts.get(name) ?? 0) + (to - from) * amount),
 	);
-	const flags = resources.site.priority?.flags ?? [];
-	const isSummed = (name: string) =>
-		Object.hasOwn(resources.site.shared, name) ||
-		(flags.includes('MAX_TRES_GRES') ? !['slots', 'mem', 'hosts'].includes(name) : !flags.includes('MAX_TRES'));
-	let [sum, largest] = [0, 0];
-	for (const [name, amount] of amounts) {
-		const cost = Object.hasOwn(billing, name) ? amount * billing[name] : 0;
-		if (isSummed(name)) sum += cost;
-		else largest = Math.max(largest, cost);
-	}
-	return sum + largest;
+	return billed(ratesOf(resources.site, {billing}), name => amounts.get(name) ?? 0);
 }

@@ -84,13 +84,22 @@ export class Windows {
 		this.hostsIn = hostsIn;
 	}
 
+	/** Those that such a job must start in, by when they begin; one that recurs has several. Undefined if it is free. */
+	confining({reservation}: JobProfile): Window[] | undefined {
+		const own = this.all.filter(({name, entry}) => name === reservation && (entry === 'named' || entry === 'magnetic'));
+		return own.length > 0 ? own.sort((a, b) => a.from - b.from) : undefined;
+	}
+
 	/** Undefined if none keeps such a job out. */
 	blocking(profile: JobProfile): BlockingWindows | undefined {
 		if (this.all.length === 0) return undefined;
 		const line = this.accounts.lineOf(profile);
-		const bars = this.all.map(
-			({users, accounts}) => !users?.includes(profile.user) && !accounts?.some(account => line.includes(account)),
-		);
+		const isFor = ({users, accounts}: Window) =>
+			users?.includes(profile.user) || accounts?.some(account => line.includes(account));
+		const admits = (window: Window) =>
+			(profile.reservation !== '' && window.name === profile.reservation) ||
+			((window.entry === undefined || window.entry === 'magnetic') && isFor(window));
+		const bars = this.all.map(window => !admits(window));
 		const key = bars.map(Number).join('');
 		if (!bars.includes(true)) return undefined;
 		if (!this.windowSets.has(key)) {

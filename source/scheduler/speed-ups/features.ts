@@ -32,6 +32,8 @@ export type Feature =
 	| 'resourceOnFirstHost'
 	| 'throttledArray'
 	| 'limitThatShapesPlacement'
+	| 'limitOnDistinctHosts'
+	| 'ownWindow'
 	| 'limitThatPreemptionFrees';
 
 /** The feature that each setting brings, if it is set. A new setting does not compile until it has a line here. */
@@ -104,7 +106,9 @@ export function featuresOfSite(site: Site, profiles: readonly JobProfile[], dept
 			guarantee: site.guarantee && depth === Infinity,
 			record: followsRecord(site),
 			slurm: slurmSchedulerOf(site),
-			hostLimits: site.limits?.some(({per, hosts}) => per === 'host' || hosts !== undefined),
+			hostLimits: site.limits?.some(
+				({per, hosts, billing, runMinutes}) => per === 'host' || (hosts ?? billing ?? runMinutes) !== undefined,
+			),
 			preemption: mayPreempt(site),
 			queueHosts: site.queues.some(({hosts, exclusive}) => hosts || exclusive),
 		}),
@@ -114,7 +118,7 @@ export function featuresOfSite(site: Site, profiles: readonly JobProfile[], dept
 export function featuresOfJob(
 	site: Site,
 	{options}: Demand,
-	kind: Pick<Kind, 'isLimited' | 'throttle' | 'shapingCaps'>,
+	kind: Pick<Kind, 'isLimited' | 'throttle' | 'shapingCaps' | 'ownWindows'>,
 ): Feature[] {
 	const parts = options.flatMap(option => option.parts);
 	const shared = parts.flatMap(part => part.sharedNeeds);
@@ -127,6 +131,8 @@ export function featuresOfJob(
 		resourceOnFirstHost: parts.some(part => part.leadNeeds.length > 0),
 		throttledArray: kind.throttle > 0,
 		limitThatShapesPlacement: kind.shapingCaps.length > 0,
+		limitOnDistinctHosts: kind.shapingCaps.some(({sharers}) => sharers),
+		ownWindow: kind.ownWindows,
 		limitThatPreemptionFrees: kind.isLimited && mayPreempt(site),
 	});
 }

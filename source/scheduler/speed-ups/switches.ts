@@ -40,7 +40,7 @@ const onePart: readonly Feature[] = [
 
 /** The features that each speed-up supports. It is off for a site that has any other, and passes over such a job. */
 const supported = {
-	likeJobs: [...textbook, 'slurm', 'alternatives', 'sharedResource', 'resourceOnFirstHost'],
+	likeJobs: [...textbook, 'slurm', 'alternatives', 'sharedResource', 'resourceOnFirstHost', 'ownWindow'],
 	rowOrder: [...textbook, 'slurm'],
 	shapeFilter: textbook,
 	earlyEnd: [...textbook, ...monotone],
@@ -49,11 +49,19 @@ const supported = {
 	loneReservation: textbookBut('manyReservations', 'guarantee'),
 	talliedForecast: textbook,
 	forecastCache: [...textbook, 'alternatives', 'throttledArray', 'limitThatPreemptionFrees'],
-	roomCache: [...textbook, 'slurm', ...onePart],
+	roomCache: [...textbook, 'slurm', ...onePart, 'limitOnDistinctHosts', 'ownWindow'],
 	reservationCache: [...textbookBut('oneReservation', 'guarantee'), 'throttledArray', 'limitThatPreemptionFrees'],
 	ladders: [...textbook, 'slurm'],
 	shortHostSearch: textbook,
-	idleFitCache: [...textbook, 'slurm', ...onePart, 'alternatives', 'compoundRequest'],
+	idleFitCache: [
+		...textbook,
+		'slurm',
+		...onePart,
+		'alternatives',
+		'compoundRequest',
+		'limitOnDistinctHosts',
+		'ownWindow',
+	],
 	slotCounting: textbookBut('hostLimits', 'windows', 'preemption', 'queueHosts', 'requests', 'hostsMatter'),
 	idleRounds: textbook,
 } satisfies Record<string, readonly Feature[]>;

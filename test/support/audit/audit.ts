@@ -48,7 +48,8 @@ class Audit {
 			if (action === 'open') this.closed.delete(target);
 			if (action === 'close' || action === 'fail') this.closed.add(target);
 			for (const run of this.runs) {
-				if (action === 'fail' && run.shares.some(([host]) => host === target)) this.stop(run, 'PEND');
+				if (action === 'fail' && run.shares.some(([host]) => host === target))
+					this.stop(run, run.job.noRequeue ? 'FAILED' : 'PEND');
 				if (action === 'kill' && run.job.id === target) this.stop(run, 'FAILED');
 			}
 			for (const job of this.jobs.filter(({id}) => id === target)) {
@@ -88,7 +89,9 @@ class Audit {
 			while (room < count && this.faultsOfPlace(others, runWith([[host.name, room + 1]])).length === 0) room++;
 			return room;
 		};
-		const countsHosts = job.hosts || this.site.limits?.some(limit => limit.hosts || limit.mem || limit.licence);
+		const countsHosts =
+			job.hosts ||
+			this.site.limits?.some(limit => limit.hosts || limit.mem || limit.licence || limit.billing || limit.runMinutes);
 		if (!count || (job.order && countsHosts)) return false;
 		const span = job.hosts ? {kind: 'hosts', size: job.hosts.min} : job.span;
 		const rooms = new Map(this.hosts.map(host => [host, roomOn(host)]));
@@ -100,7 +103,14 @@ class Audit {
 
 	preempt(job, names) {
 		const queueOf = ({queue}) => this.site.queues.find(({name}) => name === queue);
-		const modeOf = run => queueOf(run.job).preemptMode ?? queueOf(job).preemptMode ?? 'requeue';
+		const qosOf = ({qos}) => this.site.qos?.find(({name}) => name === qos) ?? {};
+		const modeOf = run => {
+			const mode = qosOf(run.job).preemptMode ?? queueOf(run.job).preemptMode ?? queueOf(job).preemptMode ?? 'requeue';
+			return mode === 'requeue' && run.job.noRequeue ? 'cancel' : mode;
+		};
+		const mayPreempt = run =>
+			(queueOf(job).preempts?.includes(run.job.queue) || qosOf(job).preempts?.includes(run.job.qos)) &&
+			(modeOf(run) === 'suspend' || this.now - run.start >= (qosOf(run.job).preemptExemptTime ?? 0));
 		const victims = this.runs.filter(run => isActive(run) && names.includes(run.job.name));
 		const remnant = run => (modeOf(run) === 'suspend' ? {...run, since: this.now, wasSuspended: true} : []);
 		const without = gone => this.runs.flatMap(run => (gone.includes(run) ? remnant(run) : run));
@@ -108,8 +118,7 @@ class Audit {
 		for (const victim of victims) {
 			const isNeedless = this.isGreedy && this.couldRun(job, without(victims.filter(run => run !== victim)));
 			if (isNeedless) this.blame(job, [`it did not need to preempt ${victim.job.name}`]);
-			if (!queueOf(job).preempts?.includes(victim.job.queue))
-				this.blame(job, [`it may not preempt ${victim.job.name}`]);
+			if (!mayPreempt(victim)) this.blame(job, [`it may not preempt ${victim.job.name}`]);
 			this.seen.add(modeOf(victim));
 		}
 		this.runs = without(victims);

@@ -55,17 +55,53 @@ function holdersOf(site, {per, users, accounts, queues}, {job, shares}) {
 	return several[per] ?? [job[per]];
 }
 
+const kindsOf = limit => [
+	...['slots', 'jobs', 'hosts', 'mem', 'licence', 'billing'].filter(key => key in limit),
+	...Object.keys(limit.runMinutes ?? {}).map(key => `${key} minutes`),
+];
+
+function billOf(world, run) {
+	const weights = world.site.queues.find(({name}) => name === run.job.queue)?.billing ?? {slots: 1};
+	const atStart = [
+		{...world, now: run.start},
+		{...run, wasSuspended: false},
+	];
+	return sum(Object.entries(weights).map(([resource, weight]) => weight * amountOf(...atStart, resource)));
+}
+
+/** As of the last update; a job with no limit has a year. */
+function secondsLeft({site, now}, {job, start, end, since}) {
+	if (job.limit === undefined) return 365 * 86_400;
+	if (end === undefined) return job.limit;
+	const shiftedStart = end - Math.min(job.runtime, job.limit);
+	const updated = now - (now % (site.priority?.period ?? 300));
+	return job.limit - Math.max(0, (since ?? updated) - Math.max(start, shiftedStart));
+}
+
+function useOf(world, limit, kind, runs, holder) {
+	const [resource, isMinutes] = kind.split(' ');
+	const minutesOf = some =>
+		Math.ceil(sum(some.map(run => amountOf(world, run, resource) * secondsLeft(world, run))) / 60);
+	if (isMinutes) return minutesOf(runs.slice(0, -1)) + minutesOf(runs.slice(-1));
+	if (kind === 'billing') return sum(runs.map(run => billOf(world, run)));
+	if (limit.distinctHosts) return new Set(runs.flatMap(({shares}) => shares.map(([host]) => host))).size;
+	return sum(runs.map(run => amountOf(world, run, kind, limit.per === 'host' ? holder : undefined)));
+}
+
 /** A suspended job still counts. */
 export function limitFaults(world, runs, run) {
 	const {site} = world;
 	const faults = [];
-	for (const limit of site.limits ?? []) {
+	const own = (site.limits ?? []).filter(limit => holdersOf(site, limit, run).length > 0);
+	for (const limit of own) {
+		const before = own.filter(({group, rank}) => group && group === limit.group && rank < limit.rank).flatMap(kindsOf);
 		for (const holder of holdersOf(site, limit, run)) {
 			if ((run.job.limit ?? Infinity) > limit.time) faults.push(`its limit is over ${limit.time}`);
-			const own = runs.filter(other => holdersOf(site, limit, other).includes(holder));
-			for (const resource of ['slots', 'jobs', 'hosts', 'mem', 'licence'].filter(key => key in limit)) {
-				const used = sum(own.map(other => amountOf(world, other, resource, limit.per === 'host' ? holder : undefined)));
-				if (used > limit[resource]) faults.push(`${holder} has ${used} ${resource}, over a cap of ${limit[resource]}`);
+			const held = runs.filter(other => holdersOf(site, limit, other).includes(holder));
+			for (const kind of kindsOf(limit).filter(each => !before.includes(each))) {
+				const used = useOf(world, limit, kind, held, holder);
+				const most = limit[kind] ?? limit.runMinutes[kind.split(' ')[0]];
+				if (used > most) faults.push(`${holder} has ${used} ${kind}, over a cap of ${most}`);
 			}
 		}
 	}
@@ -76,17 +112,25 @@ export function limitFaults(world, runs, run) {
 /** Whether a run that goes on from now to the end of its limit meets a window that is not for it. */
 export function windowFaults({site, now}, run, worked = 0) {
 	const until = now + (run.job.limit ?? Infinity) - worked;
-	const bars = ({from, to, hosts, users = [], accounts = []}) =>
+	const isOwner = ({users = [], accounts = []}) =>
+		users.includes(run.job.user) || accountsOf(site, run.job).some(account => accounts.includes(account));
+	const bars = ({name, entry = 'magnetic', from, to, hosts, ...owners}) =>
 		from < until &&
 		now < to &&
 		(hosts?.some(host => isOn(run, host)) ?? true) &&
-		!users.includes(run.job.user) &&
-		!accountsOf(site, run.job).some(account => accounts.includes(account));
+		!(name && name === run.job.reservation) &&
+		!(entry === 'magnetic' && isOwner(owners));
 	return (site.maintenance ?? []).filter(bars).map(({from}) => `it runs into the window from ${from}`);
 }
 
+const homeOf = (site, {reservation}) =>
+	site.maintenance?.find(({name, entry}) => name === reservation && entry && entry !== 'flex');
+
 export function hostFaults({site, hosts, closed}, {job, shares}) {
-	const mayUse = name => !closed.has(name) && hosts.some(host => host.name === name && isEligible(site, job, host));
+	const mayUse = name =>
+		homeOf(site, job)?.hosts?.includes(name) !== false &&
+		!closed.has(name) &&
+		hosts.some(host => host.name === name && isEligible(site, job, host));
 	return shares.flatMap(([name]) => (mayUse(name) ? [] : `it may not use ${name}`));
 }
 
@@ -104,12 +148,13 @@ const hasMet = {
 	exit: ({state}) => state === 'FAILED',
 };
 
-export function eligibilityFaults({jobs, now}, job) {
+export function eligibilityFaults({site, jobs, now}, job) {
 	const holds = ({kind, id, isPaired, isNegated = false}) =>
 		jobs.filter(other => other.id === id && (!isPaired || other.index === job.index)).every(hasMet[kind]) !== isNegated;
 	const {operator, conditions} = job.depends ?? {operator: '&&', conditions: []};
 	return [
 		job.state !== 'PEND' && `it is ${job.state ?? 'not submitted'}`,
+		(now < homeOf(site, job)?.from || now >= homeOf(site, job)?.to) && 'its reservation is not open',
 		job.isHeld && 'it is held',
 		now < job.begin && `it begins at ${job.begin}`,
 		!conditions[operator === '&&' ? 'every' : 'some'](holds) && 'its dependency is not met',
