@@ -53,7 +53,7 @@ test.each([
 	],
 	[
 		{queue: 'whole', given: 'cpu=8,node=1'},
-		{maxHosts: 0, askedTasks: 0},
+		{maxHosts: 0, askedTasks: 1},
 	],
 	[{options: '--gres=gpu:2 --mem-per-gpu=3000', given: 'cpu=1,mem=6000M,node=1'}, {request: 'rusage[mem=6000M:gpu=2]'}],
 	[
