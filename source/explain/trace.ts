@@ -33,6 +33,7 @@ const rejections = {
 	QUEUE: 'not in the queue',
 	SELECT: 'fails select[]',
 	WINDOW: 'maintenance window',
+	OTHER_USER: 'not shared between users',
 };
 
 function lackText({pool, total, free, available, asked}: Lack): string {

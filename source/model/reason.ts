@@ -19,7 +19,16 @@ export const mainReasons = [
 export type MainReason = (typeof mainReasons)[number];
 
 /** The checks of a host, in the order they are made. */
-export const hostChecks = ['CLOSED', 'QUEUE', 'SELECT', 'WINDOW', 'NO_SLOTS', 'NO_RESOURCE', 'RESERVED'] as const;
+export const hostChecks = [
+	'CLOSED',
+	'QUEUE',
+	'SELECT',
+	'WINDOW',
+	'OTHER_USER',
+	'NO_SLOTS',
+	'NO_RESOURCE',
+	'RESERVED',
+] as const;
 /** `USABLE` hosts pass every check, but are not enough together. */
 export type HostVerdict = (typeof hostChecks)[number] | 'USABLE';
 

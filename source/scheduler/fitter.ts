@@ -53,6 +53,7 @@ export class Fitter {
 		const {windows, shapingCaps} = jobClass.kind;
 		view.allowed = windows ? windows.allowed(allowed, this.plan.now, this.plan.now + jobClass.limit) : allowed;
 		view.caps = aroundReservations ? shapingCaps : noCaps;
+		view.leftByOthers = jobClass.kind.hostsLeft?.();
 		view.from = this.plan.now;
 		view.length = jobClass.limit;
 		view.aroundReservations = aroundReservations && !this.plan.hosts.isEmpty;

@@ -75,3 +75,11 @@ describe('an advance reservation', () => {
 		expect(await why(scenario, '00:10:00', 2)).toContain('reservation course, which ended at 00:08:20');
 	});
 });
+
+test('an exclusive user shares hosts with nobody else, whoever comes first', async () => {
+	const own = {exclusiveUser: true};
+	const jobs = [{user: 'bo'}, own, {user: 'bo', tasks: 4}, {}, {user: 'cy', ...own}];
+	const scenario = site(jobs, {policy: 'easy'});
+	expect(await placesOf(scenario)).toEqual(['n1:1 at 0', 'n2:1 at 0', 'n3:4 at 0', 'n1:1 at 0', 'n1:1 at 1000']);
+	expect(await why(scenario, '00:01:00', 5)).toContain('3 in use by another user');
+});

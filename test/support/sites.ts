@@ -129,6 +129,7 @@ const slurmRules = record({
 	billing: listOf(oneTimeIn(2, record({slots: between(1, 3), mem: between(0, 1), hosts: between(0, 2)})), 3, 3),
 	gold: oneTimeIn(2, record({preempts: fc.constant(['tin'])})),
 	tin: record({preemptMode, preemptExemptTime: oneTimeIn(2, between(1, 9))}),
+	hasExclusiveUsers: oneTimeIn(3, fc.constant(true)),
 	entry: fc.constantFrom(undefined, 'named', 'named', 'flex', 'magnetic'),
 });
 
@@ -202,10 +203,18 @@ function withSlurmRules({slurmRules: rules, ...site}) {
 	return {
 		...site,
 		limits: [...(site.limits ?? []), ...rules.limits.map(({cap, ...scope}) => ({...scope, ...cap}))],
-		queues: site.queues.map((queue, index) => ({...queue, billing: rules.billing[index]})),
+		queues: site.queues.map((queue, index) => ({
+			...queue,
+			billing: rules.billing[index],
+			exclusiveUser: rules.hasExclusiveUsers && index === 1,
+		})),
 		qos: site.qos.map(qos => ({...qos, ...rules[qos.name]})),
 		maintenance: first ? [{...first, name: 'course', entry: rules.entry}, ...others] : [],
-		jobs: site.jobs.map(job => ({...job, reservation: first && job.namesWindow ? 'course' : undefined})),
+		jobs: site.jobs.map(job => ({
+			...job,
+			reservation: first && job.namesWindow ? 'course' : undefined,
+			exclusiveUser: rules.hasExclusiveUsers && job.id % 5 === 1,
+		})),
 	};
 }
 

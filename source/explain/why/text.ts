@@ -20,6 +20,7 @@ const verdictWords: Record<HostVerdict, string> = {
 	QUEUE: 'not in its queue',
 	SELECT: 'ruled out by select[]',
 	WINDOW: 'in or near a maintenance window',
+	OTHER_USER: 'in use by another user, and not shared',
 	NO_SLOTS: 'short of slots',
 	NO_RESOURCE: 'short of another resource',
 	RESERVED: 'reserved',

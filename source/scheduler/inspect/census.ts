@@ -31,6 +31,7 @@ function judgeHost(cluster: Cluster, part: Part, tasks: number, share: number, v
 	if (!hasBit(part.inQueue, host)) return {verdict: 'QUEUE'};
 	if (!hasBit(part.eligible, host)) return {verdict: 'SELECT'};
 	if (!hasBit(view.allowed, host)) return {verdict: 'WINDOW'};
+	if (view.leftByOthers && !hasBit(view.leftByOthers, host)) return {verdict: 'OTHER_USER'};
 	const needs = share === tasks ? [...part.hostNeeds, ...part.leadNeeds] : part.hostNeeds;
 	const {slots} = cluster.resources;
 	const slotsTaken = part.isExclusive ? Math.max(share, slots.total[host]) : share;

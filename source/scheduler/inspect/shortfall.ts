@@ -61,7 +61,8 @@ export function findShortfall(scheduler: Scheduler, {option, counts}: Choice, vi
 function usableHosts({cluster}: Scheduler, part: Part, view: View): number[] {
 	const hosts: number[] = [];
 	for (let host = 0; host < cluster.resources.hosts.count; host++) {
-		if (hasBit(part.eligible, host) && hasBit(view.allowed, host)) hosts.push(host);
+		if (hasBit(part.eligible, host) && hasBit(view.allowed, host) && hasBit(view.leftByOthers ?? view.allowed, host))
+			hosts.push(host);
 	}
 	return hosts;
 }

@@ -18,7 +18,13 @@ export function hostsWithinCaps({parts}: Option, tasks: number, view: View): Bit
 	for (let host = 0; host < count; host++) {
 		let room = 0;
 		for (const part of parts) if (hasBit(part.eligible, host)) room = Math.max(room, view.room(part, host));
-		if (room > 0 && hasBit(view.allowed, host)) usable.push([host, room]);
+		if (
+			room > 0 &&
+			hasBit(view.allowed, host) &&
+			hasBit(view.leftByOthers ?? view.allowed, host) &&
+			hasBit(view.unfilled ?? view.allowed, host)
+		)
+			usable.push([host, room]);
 	}
 	const chosen = emptyBitset(count);
 	for (const [host] of usable.sort((a, b) => b[1] - a[1])) {

@@ -26,6 +26,8 @@ export class View {
 	aroundReservations = false;
 	/** The hosts that reservations are not known to fill. */
 	unfilled: Bitset | undefined = undefined;
+	/** The hosts that other users' jobs leave to this one. */
+	leftByOthers: Bitset | undefined = undefined;
 	aroundClaims = false;
 	/** Whether earlier parts of the request have been placed. */
 	aroundParts = false;
@@ -73,6 +75,7 @@ export class View {
 		sieved.narrow(eligible);
 		sieved.narrow(this.allowed);
 		sieved.narrow(this.unfilled);
+		sieved.narrow(this.leftByOthers);
 		return sieved;
 	}
 

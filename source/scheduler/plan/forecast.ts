@@ -65,6 +65,7 @@ export class Forecast implements AllocationListener {
 		const {view} = this;
 		const {open} = this.cluster;
 		view.allowed = kind.windows?.allowed(open, time, time + limit) ?? open;
+		view.leftByOthers = kind.hostsLeft?.(time);
 		view.length = limit;
 		view.aroundReservations = !this.reserved.isEmpty;
 		view.caps = kind.shapingCaps;

@@ -6,6 +6,7 @@ import {type Closure, closureOf} from '../../model/queue-access.js';
 import {followsRecord, type Queue, type Site, slurmSchedulerOf, type Window} from '../../model/site.js';
 import type {Bitset} from '../cluster/bitset.js';
 import type {Demand, Demands} from '../place/demand.js';
+import type {HostsLeft} from '../rules/host-users.js';
 import type {Limits} from '../rules/limits.js';
 import {type BlockingWindows, Windows} from '../rules/windows.js';
 import {featuresOfJob} from '../speed-ups/features.js';
@@ -27,6 +28,8 @@ export interface Kind {
 	readonly windows: BlockingWindows | undefined;
 	/** The advance reservations that it must start in, if it names any. Its demand is for their hosts alone. */
 	readonly ownWindows: readonly Window[] | undefined;
+	/** Where some users share no host with others. */
+	readonly hostsLeft: HostsLeft | undefined;
 	/** Its queue and QOS, if either preempts others. */
 	readonly preemptor: string | undefined;
 	/** Its queue, where Slurm's scheduler decides. Elsewhere queues are not told apart. */
@@ -145,9 +148,12 @@ export class Kinds {
 		const demand = ownWindows ? this.confine(asked, ownWindows) : asked;
 		const all = caps.filter(cap => countsAgainst(demand, cap));
 		const {throttle} = profile;
+		const {hostUsers} = this.limits;
 		// A log may have a hundred thousand profiles, and most need no key to be spelled.
 		const key =
-			all.length + throttle + id > 0 ? `${id} ${throttle} ${all.map(cap => cap.index)} ${orderKey}` : orderKey;
+			all.length + throttle + id > 0 || hostUsers
+				? `${id} ${throttle} ${all.map(cap => cap.index)} ${hostUsers?.keyOf(profile)} ${orderKey}`
+				: orderKey;
 		this.kindsOf[demand.index] ??= new Map();
 		let kind = this.kindsOf[demand.index].get(key);
 		if (!kind) {
@@ -163,7 +169,7 @@ export class Kinds {
 			const features = featuresOfJob(this.site, demand, {isLimited, throttle, shapingCaps, ownWindows});
 			kind = {
 				index: this.count++,
-				demand: shapingCaps.length > 0 ? {...demand, plain: false} : demand,
+				demand: shapingCaps.length > 0 || hostUsers ? {...demand, plain: false} : demand,
 				caps: all.filter(cap => !isPerHost(cap)),
 				shapingCaps,
 				throttle,
@@ -171,6 +177,7 @@ export class Kinds {
 				speedUps: supporting(this.speedUps, features),
 				windows,
 				ownWindows,
+				hostsLeft: hostUsers?.leftTo(profile),
 				preemptor,
 				queue: slurmSchedulerOf(this.site) ? (queue ?? {name: profile.queue, priority: 0}) : undefined,
 				closure,

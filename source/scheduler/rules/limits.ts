@@ -9,6 +9,7 @@ import type {Allocation, Run} from '../cluster/allocation.js';
 import type {AllocationListener, Cluster} from '../cluster/cluster.js';
 import type {Resources} from '../cluster/resources.js';
 import {askedBy, forEachCount} from '../place/caps.js';
+import {HostUsers, hasExclusiveUsers} from './host-users.js';
 import {RunMinutes} from './run-minutes.js';
 
 /** A site may have a limit for each user, so each is filed under the names that narrow it most. */
@@ -45,6 +46,8 @@ const none: OwnCaps = {holding: [], counting: []};
 /** What each holder of each limit is using, and how many elements of each throttled array are running. */
 export class Limits implements AllocationListener {
 	readonly caps: Cap[] = [];
+	/** If any job shares its hosts only with its own user's. */
+	readonly hostUsers: HostUsers | undefined;
 	/** While it is set, runs that come and go are not counted. */
 	isFrozen = false;
 	private readonly resources: Resources;
@@ -62,6 +65,7 @@ export class Limits implements AllocationListener {
 		this.resources = cluster.resources;
 		this.jobs = jobs;
 		this.accounts = new Accounts(site.accounts);
+		this.hostUsers = hasExclusiveUsers(site, jobs.profiles) ? new HostUsers(cluster, jobs) : undefined;
 		const period = runMinutesPeriod(site);
 		this.runMinutes = period > 0 ? new RunMinutes(period) : undefined;
 		if (site.limits?.length || jobs.profiles.some(({throttle}) => throttle > 0)) cluster.listeners.push(this);

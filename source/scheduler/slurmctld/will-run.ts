@@ -44,6 +44,7 @@ export class PlainFutures extends Forecast implements HostFutures {
 	placeAt({kind, choices}: JobClass, hosts: Bitset, time: number): Placement | undefined {
 		this.moveTo(time);
 		this.view.allowed = hosts;
+		this.view.leftByOthers = kind.hostsLeft?.(time);
 		this.view.caps = kind.shapingCaps;
 		return this.placer.placeMinimum(choices, this.view);
 	}

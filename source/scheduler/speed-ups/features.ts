@@ -19,6 +19,7 @@ export type Feature =
 	| 'windows'
 	| 'preemption'
 	| 'queueHosts'
+	| 'exclusiveUsers'
 	| 'requests'
 	| 'throttles'
 	/** Someone will ask which hosts a job got, or the hosts will change. */
@@ -74,7 +75,7 @@ const ofJobField: Record<keyof JobProfile, Feature | undefined> = {
 	askedHosts: undefined,
 	together: undefined,
 	requiredHosts: undefined,
-	exclusiveUser: undefined,
+	exclusiveUser: 'exclusiveUsers',
 	queues: 'requests',
 	reservation: 'windows',
 	loggedReason: undefined,
@@ -109,6 +110,7 @@ export function featuresOfSite(site: Site, profiles: readonly JobProfile[], dept
 			hostLimits: site.limits?.some(
 				({per, hosts, billing, runMinutes}) => per === 'host' || (hosts ?? billing ?? runMinutes) !== undefined,
 			),
+			exclusiveUsers: site.queues.some(({exclusiveUser}) => exclusiveUser),
 			preemption: mayPreempt(site),
 			queueHosts: site.queues.some(({hosts, exclusive}) => hosts || exclusive),
 		}),

@@ -40,8 +40,16 @@ const onePart: readonly Feature[] = [
 
 /** The features that each speed-up supports. It is off for a site that has any other, and passes over such a job. */
 const supported = {
-	likeJobs: [...textbook, 'slurm', 'alternatives', 'sharedResource', 'resourceOnFirstHost', 'ownWindow'],
-	rowOrder: [...textbook, 'slurm'],
+	likeJobs: [
+		...textbook,
+		'exclusiveUsers',
+		'slurm',
+		'alternatives',
+		'sharedResource',
+		'resourceOnFirstHost',
+		'ownWindow',
+	],
+	rowOrder: [...textbook, 'exclusiveUsers', 'slurm'],
 	shapeFilter: textbook,
 	earlyEnd: [...textbook, ...monotone],
 	resumedSearch: [...textbook, ...monotone],
@@ -49,12 +57,13 @@ const supported = {
 	loneReservation: textbookBut('manyReservations', 'guarantee'),
 	talliedForecast: textbook,
 	forecastCache: [...textbook, 'alternatives', 'throttledArray', 'limitThatPreemptionFrees'],
-	roomCache: [...textbook, 'slurm', ...onePart, 'limitOnDistinctHosts', 'ownWindow'],
+	roomCache: [...textbook, 'exclusiveUsers', 'slurm', ...onePart, 'limitOnDistinctHosts', 'ownWindow'],
 	reservationCache: [...textbookBut('oneReservation', 'guarantee'), 'throttledArray', 'limitThatPreemptionFrees'],
-	ladders: [...textbook, 'slurm'],
+	ladders: [...textbook, 'exclusiveUsers', 'slurm'],
 	shortHostSearch: textbook,
 	idleFitCache: [
 		...textbook,
+		'exclusiveUsers',
 		'slurm',
 		...onePart,
 		'alternatives',

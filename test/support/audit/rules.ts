@@ -40,6 +40,10 @@ export function roomFaults(world, runs, run) {
 	for (const host of world.hosts.filter(({name}) => isOn(run, name))) {
 		for (const resource of resources)
 			if (!(resource in world.site.shared)) check(resource, host.name, host[resource] ?? 0);
+		const keepsToItself = ({job}) =>
+			job.exclusiveUser || world.site.queues.find(({name}) => name === job.queue)?.exclusiveUser;
+		const strangers = runs.filter(other => isOn(other, host.name) && other.job.user !== run.job.user);
+		if (strangers.length > 0 && [run, ...strangers].some(keepsToItself)) faults.push(`${host.name} has two users`);
 		const sharers = runs.filter(other => isActive(other) && isOn(other, host.name));
 		if (sharers.length > 1 && sharers.some(({job}) => job.exclusive))
 			faults.push(`${host.name} is shared with an exclusive job`);
