@@ -102,7 +102,9 @@ export class BackfillPass extends SlurmPass {
 			this.lastToReserve >= 0 && this.lastToReserve < job && jobs.id[this.lastToReserve] === jobs.id[job];
 		this.arrayReservations = isSameArray ? this.arrayReservations + 1 : 1;
 		this.lastToReserve = job;
-		return this.arrayReservations < parameters.bf_max_job_array_resv;
+		const {throttle} = entry.kind;
+		const mayRun = throttle > 0 ? throttle - this.scheduler.limits.runningIn(entry.id) : Infinity;
+		return this.arrayReservations < Math.min(mayRun, parameters.bf_max_job_array_resv);
 	}
 }
 
