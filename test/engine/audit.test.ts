@@ -57,7 +57,9 @@ test('a recording of any site verifies', slow, () =>
 
 test('under guarantee, no job starts later than it was first promised', slow, async () => {
 	// Lost hosts, holds and preemption take away what was promised; a limit or a throttle may stop the job itself.
-	const features = everyFeature.filter(feature => !['events', 'preemption', 'limits', 'slurmRules'].includes(feature));
+	const features = everyFeature.filter(
+		feature => !['events', 'preemption', 'qosPreemption', 'limits', 'slurmRules'].includes(feature),
+	);
 	let promised = 0;
 	await forAll(under({policy: 'conservative', guarantee: true}, sitesWith(features)), (site, workload) => {
 		const engine = new Engine(workload);

@@ -123,12 +123,10 @@ const rankedLimit = record({
 	rank: between(0, 1),
 });
 
-/** Slurm's rules for limits, preemption and reservations. */
+/** Slurm's rules for limits, reservations and exclusive users. */
 const slurmRules = record({
 	limits: listOf(rankedLimit, 0, 2),
 	billing: listOf(oneTimeIn(2, record({slots: between(1, 3), mem: between(0, 1), hosts: between(0, 2)})), 3, 3),
-	gold: oneTimeIn(2, record({preempts: fc.constant(['tin'])})),
-	tin: record({preemptMode, preemptExemptTime: oneTimeIn(2, between(1, 9))}),
 	hasExclusiveUsers: oneTimeIn(3, fc.constant(true)),
 	entry: fc.constantFrom(undefined, 'named', 'named', 'flex', 'magnetic'),
 });
@@ -183,6 +181,9 @@ const policyFeatures = {
 	preemption: {
 		site: {preemption: oneTimeIn(2, record({chained: fc.boolean(), modes: listOf(preemptMode, 3, 3)}))},
 	},
+	qosPreemption: {
+		site: {qosPreemption: oneTimeIn(4, record({preemptMode, preemptExemptTime: oneTimeIn(2, between(1, 9))}))},
+	},
 	wholeHosts: {
 		job: {
 			exclusive: oneTimeIn(8, fc.constant(true)),
@@ -197,6 +198,18 @@ const policyFeatures = {
 	growth: {site: {added: oneTimeIn(4, record({at: between(1, 40), group: hostGroup}))}},
 };
 
+function withQosPreemption({qosPreemption: victims, ...site}) {
+	if (!victims) return site;
+	const [gold, tin] = site.qos;
+	return {
+		...site,
+		qos: [
+			{...gold, preempts: ['tin']},
+			{...tin, ...victims},
+		],
+	};
+}
+
 function withSlurmRules({slurmRules: rules, ...site}) {
 	if (!rules) return site;
 	const [first, ...others] = site.maintenance ?? [];
@@ -208,7 +221,6 @@ function withSlurmRules({slurmRules: rules, ...site}) {
 			billing: rules.billing[index],
 			exclusiveUser: rules.hasExclusiveUsers && index === 1,
 		})),
-		qos: site.qos.map(qos => ({...qos, ...rules[qos.name]})),
 		maintenance: first ? [{...first, name: 'course', entry: rules.entry}, ...others] : [],
 		jobs: site.jobs.map(job => ({
 			...job,
@@ -336,7 +348,8 @@ export function sitesWith(features, {isLarge = false, hasUnusualRequests = false
 		...added(siteFeatures, 'site'),
 	})
 		.map(assemble)
-		.map(withSlurmRules);
+		.map(withSlurmRules)
+		.map(withQosPreemption);
 }
 
 /** Sites that an SWF log can describe: equal hosts, packed, and limits no lower than run times. */
