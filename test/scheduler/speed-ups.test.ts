@@ -6,6 +6,7 @@ import {forEvery} from '../support/fuzz.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 import {scenarioText} from '../support/site-text.js';
 import {everyFeature, sitesWith} from '../support/sites.js';
+import {slurmSitesWith} from '../support/slurm-sites.js';
 import {differenceOf, roundsOf} from '../support/verdicts.js';
 
 const {load} = scenarioDriver();
@@ -58,6 +59,7 @@ const unusual = {hasUnusualRequests: true};
 const large = {isLarge: true};
 const deep = site => ({...site, policy: 'conservative', reservations: site.jobs.length % 3 ? undefined : 40});
 const onHosts = ['arrays', 'usage', 'select', 'spans', 'events', 'queues'];
+const common = ['arrays', 'usage', 'queues', 'owners', 'order', 'wholeHosts'];
 
 test.each([
 	['every feature', 41.5, sitesWith(everyFeature)],
@@ -68,6 +70,11 @@ test.each([
 	['large sites with every feature', 0.5, sitesWith(everyFeature, {...large, ...unusual})],
 	['large sites with many reservations for hosts', 0.25, sitesWith(onHosts, large).map(deep)],
 	['large sites with slots only', 0.75, sitesWith(['arrays'], large)],
+	["Slurm's scheduler with every feature", 10, slurmSitesWith(everyFeature)],
+	["Slurm's scheduler with unusual requests", 4, slurmSitesWith(everyFeature, unusual)],
+	["Slurm's scheduler with common jobs", 8, slurmSitesWith(common)],
+	["Slurm's scheduler on large sites with every feature", 0.25, slurmSitesWith(everyFeature, large)],
+	["Slurm's scheduler on large sites with common jobs", 0.5, slurmSitesWith(common, large)],
 ])(
 	'%s: all off, all on and each alone give the same starts, hosts and verdicts',
 	async (_, share, sites, change = workload => workload) => {

@@ -23,8 +23,15 @@ function dependsText({operator, conditions}) {
 function groupsOf(all) {
 	return [...new Set(all.map(host => host.group))].map(group => {
 		const hosts = all.filter(host => host.group === group);
-		const [{name, slots, mem, gpu, type, rack}] = hosts;
-		return {name: `${name[0]}[1-${hosts.length}]`, slots, mem, resources: gpu && {gpu}, attributes: {type, rack}};
+		const [{name, slots, mem, gpu, type, rack, weight}] = hosts;
+		return {
+			name: `${name[0]}[1-${hosts.length}]`,
+			slots,
+			mem,
+			weight,
+			resources: gpu && {gpu},
+			attributes: {type, rack},
+		};
 	});
 }
 
@@ -34,6 +41,7 @@ export function scenarioText(site) {
 	const growth = site.added ? [{at: site.added.at, add: groupsOf(site.added.hosts)[0]}] : [];
 	const scenario = {
 		policy: site.policy,
+		scheduler: site.scheduler,
 		reservations: site.reservations,
 		interval: site.interval,
 		placement: site.placement,
@@ -63,6 +71,10 @@ export function scenarioText(site) {
 				'reservation',
 				'noRequeue',
 				'exclusiveUser',
+				'queues',
+				'nice',
+				'requiredHosts',
+				'together',
 			),
 			hosts: job.hosts && `${job.hosts.min}..${job.hosts.max}`,
 			depends: job.depends && dependsText(job.depends),

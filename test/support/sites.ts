@@ -1,11 +1,11 @@
 // Small random sites, crowded enough that jobs queue and instants coincide, as plain data.
 import * as fc from 'fast-check';
 
-const between = (min, max) => fc.integer({min, max});
-const oneTimeIn = (times, arbitrary, otherwise = undefined) =>
+export const between = (min, max) => fc.integer({min, max});
+export const oneTimeIn = (times, arbitrary, otherwise = undefined) =>
 	fc.oneof({weight: times - 1, arbitrary: fc.constant(otherwise)}, {weight: 1, arbitrary});
-const listOf = (arbitrary, minLength, maxLength) => fc.array(arbitrary, {minLength, maxLength, size: 'max'});
-const record = fields => fc.record(fields, {noNullPrototype: true});
+export const listOf = (arbitrary, minLength, maxLength) => fc.array(arbitrary, {minLength, maxLength, size: 'max'});
+export const record = fields => fc.record(fields, {noNullPrototype: true});
 const type = fc.constantFrom('x86_64', 'aarch64');
 
 const hostGroup = record({
