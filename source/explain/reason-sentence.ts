@@ -1,3 +1,4 @@
+import {quoted} from '../base/text.js';
 import type {Diagnosis} from '../model/diagnosis.js';
 import {reasonsByName} from './reasons/list.js';
 import type {Setting} from './reasons/shared/definition.js';
@@ -10,5 +11,7 @@ function loggedText({obstacles: {begin, depends, loggedReason}}: Diagnosis, {clo
 /** Why a job pends, in plain words and with the numbers. */
 export function reasonSentence(diagnosis: Diagnosis, setting: Setting): string {
 	if (diagnosis.obstacles.isFromLog) return loggedText(diagnosis, setting);
-	return reasonsByName[diagnosis.reason.main].sentences(diagnosis, setting).filter(Boolean).join(' ');
+	const {queue, reason} = diagnosis;
+	const where = queue && `Of its queues, it is nearest to starting in ${quoted(queue)}.`;
+	return [where, ...reasonsByName[reason.main].sentences(diagnosis, setting)].filter(Boolean).join(' ');
 }

@@ -6,7 +6,7 @@ import {jobName} from '../model/job-ids.js';
 import {profileOf} from '../model/jobs.js';
 import type {Placement} from '../model/placement.js';
 import {formatPlacement} from '../model/placement-text.js';
-import {followsRecord} from '../model/site.js';
+import {followsRecord, slurmSchedulerOf} from '../model/site.js';
 import type {SchedulerView, Verdict, Watcher} from '../scheduler/index.js';
 import {obstaclesOf} from './obstacles.js';
 import {forEachAhead, priorityTrace} from './priority.js';
@@ -34,9 +34,15 @@ function positionOf(scheduler: SchedulerView, job: number): number {
 
 function whyNotTried({scheduler, waiting, jobs, site}: State, job: number, verdict: Verdict): string | undefined {
 	if (verdict.kind === 'starts') return followsRecord(site) ? 'started by the record, not decided' : undefined;
-	const {reason, by, reservation} = verdict;
+	const {reason, by, setting, reservation} = verdict;
 	if (waiting.parkedAt(job)) return `not eligible (${reason}), so not tried`;
-	if (by && !followsRecord(site)) return `not tried: the walk stopped at ${jobName(jobs, by[0])}`;
+	if (by && reason !== 'OTHER_PART' && !followsRecord(site)) {
+		const ahead = jobName(jobs, by[0]);
+		if (setting) return `not tried by backfill: ${setting} is used up at ${ahead}`;
+		return slurmSchedulerOf(site) && scheduler.moves.evictions.length === 0
+			? `kept out by ${ahead}, which blocks its queue or has the hosts withdrawn`
+			: `not tried: the walk stopped at ${ahead}`;
+	}
 	if (reservation?.job === job) return 'not tried: its promise stands';
 	if (reason === 'ARRAY_THROTTLE') return `not tried: ${profileOf(jobs, job).throttle} of its array are running`;
 	return scheduler.requestOf(job).fewestSlots === Infinity
@@ -44,13 +50,24 @@ function whyNotTried({scheduler, waiting, jobs, site}: State, job: number, verdi
 		: undefined;
 }
 
+function passLines({scheduler}: State, verdict: Verdict): TraceLine[] {
+	const due = scheduler.passesDue();
+	if (due === undefined) return [];
+	const held = due.length > 0 ? `passes held: ${due.join(', ')}` : 'no pass is due in this round';
+	return [
+		[`  ${held}${verdict.kind === 'starts' ? '' : `; below is what ${due.length > 0 ? 'another' : 'one'} would find`}`],
+	];
+}
+
 function attemptLines(state: State, job: number, verdict: Verdict, level: TraceLevel): TraceLine[] {
 	const {scheduler, jobs, site} = state;
 	const excuse = whyNotTried(state, job, verdict);
 	if (excuse) return [[`  ${excuse}`]];
 	const tracer = new Trace(scheduler, level);
-	const placement = scheduler.tracePlacing(job, tracer);
+	const queue = verdict.kind === 'starts' ? verdict.placement.queue : verdict.queue;
+	const placement = scheduler.tracePlacing(job, tracer, queue);
 	const lines = tracer.finish(placement);
+	if (queue) lines.unshift([`  in queue ${queue}`]);
 	if (verdict.kind === 'starts' && verdict.victims.length > 0)
 		lines.push([`  preempting ${verdict.victims.map(run => jobName(jobs, run.job)).join(' ')}`]);
 	if (followsRecord(site) && placement) lines.push(['  the record does not start it']);
@@ -68,6 +85,7 @@ function describeTurn(engine: Engine, job: number, verdict: Verdict, level: Trac
 		[`[trace] job ${jobName(jobs, job)}  round ${engine.round + 1}  position ${position}  level ${level}`, 'heading'],
 		[`  requirement ${kind}  tasks ${taskRange(...tasks)}${request && `  request ${request}`}`],
 		...priorityTrace(scheduler.order, job).map(text => [text] as const),
+		...passLines(state, verdict),
 		...attemptLines(state, job, verdict, level),
 	];
 	if (verdict.kind === 'starts') {

@@ -12,6 +12,7 @@ export const mainReasons = [
 	'NO_RESOURCE',
 	'RESERVED',
 	'PRIORITY',
+	'OTHER_PART',
 	'NEXT_PASS',
 	'UNEXPLAINED',
 ] as const;

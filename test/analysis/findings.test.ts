@@ -8,7 +8,8 @@ import {loadWorkload} from '../../source/workload/load.js';
 import {seeded} from '../support/fuzz.js';
 import {scratchFolder} from '../support/scratch.js';
 import {scenarioText} from '../support/site-text.js';
-import {everyFeature, logSites, sitesWith} from '../support/sites.js';
+import {logSites} from '../support/sites.js';
+import {anySite} from '../support/slurm-sites.js';
 
 const {write} = scratchFolder();
 const sum = values => values.reduce((total, value) => total + value, 0);
@@ -16,7 +17,7 @@ const integral = ({from, to, width}, means) =>
 	sum(means.map((mean, bin) => mean * Math.min(width, to - from - bin * width)));
 
 test.each([
-	['every feature', sitesWith(everyFeature)],
+	['every feature', anySite],
 	['plain jobs', logSites],
 ])('with %s, the causes add up to all the waiting, and are those that why gives', (_, sites) =>
 	fc.assert(

@@ -12,7 +12,8 @@ import {xceSim} from '../support/program.js';
 import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';
 import {scenarioText, swfText} from '../support/site-text.js';
-import {everyFeature, logSites, sitesWith} from '../support/sites.js';
+import {logSites} from '../support/sites.js';
+import {anySite} from '../support/slurm-sites.js';
 
 const {path, write} = scratchFolder();
 const open = (file, policy?) => loadWorkload({path: file, policy});
@@ -30,7 +31,7 @@ function converted(file, name, ...flags) {
 describe('a converted file replays as its source', () => {
 	test('for any scenario, and with the same times under other names', () =>
 		fc.assert(
-			fc.property(sitesWith(everyFeature), async site => {
+			fc.property(anySite, async site => {
 				const source = await load(scenarioText(site));
 				expect(replay(await load(scenarioOf(source)))).toEqual(replay(source));
 				expect(timesOf(await load(scenarioOf(anonymized(source))))).toEqual(timesOf(source));

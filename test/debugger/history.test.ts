@@ -4,7 +4,7 @@ import {seeded} from '../support/fuzz.js';
 import {replay} from '../support/replay.js';
 import {drive, scenarioDriver} from '../support/scenario-driver.js';
 import {scenarioText} from '../support/site-text.js';
-import {everyFeature, sitesWith} from '../support/sites.js';
+import {anySite} from '../support/slurm-sites.js';
 
 const {load} = scenarioDriver();
 afterEach(() => vi.restoreAllMocks());
@@ -43,7 +43,7 @@ test('a round looks the same whether it is reached forwards, by back or by goto'
 	vi.spyOn(performance, 'now').mockImplementation(() => ++clock);
 	let withCheckpoints = 0;
 	await fc.assert(
-		fc.property(sitesWith(everyFeature), fc.array(fc.nat(), {minLength: 4, maxLength: 4}), async (site, picks) => {
+		fc.property(anySite, fc.array(fc.nat(), {minLength: 4, maxLength: 4}), async (site, picks) => {
 			const workload = await load(scenarioText(site));
 			const last = Math.min(30, replay(workload).summary.rounds);
 			const stepped = drive(workload);
@@ -72,7 +72,7 @@ test('the last lines of the log and the reasons are the same when earlier rounds
 		return structuredClone({entries: entries.slice(-count), detail});
 	};
 	await fc.assert(
-		fc.property(sitesWith(everyFeature), fc.array(fc.integer({min: 1, max: 12})), async (site, strides) => {
+		fc.property(anySite, fc.array(fc.integer({min: 1, max: 12})), async (site, strides) => {
 			const workload = await load(scenarioText(site));
 			const [whole, skimmed] = [drive(workload), drive(workload)];
 			for (const stride of strides) {
@@ -87,7 +87,7 @@ test('the last lines of the log and the reasons are the same when earlier rounds
 
 test('a step says the same after rounds that passed in silence, in which no reasons were kept', async () => {
 	await fc.assert(
-		fc.property(sitesWith(everyFeature), fc.array(fc.integer({min: 1, max: 5})), async (site, strides) => {
+		fc.property(anySite, fc.array(fc.integer({min: 1, max: 5})), async (site, strides) => {
 			const workload = await load(scenarioText(site));
 			const [stepped, jumping] = [drive(workload), drive(workload)];
 			for (const stride of strides) {

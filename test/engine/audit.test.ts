@@ -8,15 +8,16 @@ import {replay} from '../support/replay.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 import {scenarioText} from '../support/site-text.js';
 import {everyFeature, sitesWith} from '../support/sites.js';
+import {anySite, slurmSitesWith} from '../support/slurm-sites.js';
 
 const search = {seed: Number(process.env.XCE_SIM_SEED ?? 1), numRuns: Number(process.env.XCE_SIM_RUNS ?? 150)};
 const slow = {timeout: 600_000};
 const {load} = scenarioDriver();
 const under = (policy, sites) => sites.map(site => ({...site, reservations: undefined, ...policy}));
 const sites = sitesWith(everyFeature);
-/** A promise that falls due between intervals holds a round, and a recording does not show who only resumes in it. */
+/** A promise or a pass that falls due between intervals holds a round, and a recording does not show who only resumes in it. */
 const withVisibleRounds = site =>
-	site.guarantee && [...site.queues, ...site.qos].some(({preemptMode}) => preemptMode === 'suspend')
+	(site.guarantee || site.scheduler) && [...site.queues, ...site.qos].some(({preemptMode}) => preemptMode === 'suspend')
 		? {...site, interval: undefined}
 		: site;
 
@@ -27,6 +28,7 @@ async function forAll(arbitrary, check) {
 
 test.each([
 	['any policy', sites.map(withVisibleRounds)],
+	["Slurm's scheduler", slurmSitesWith(everyFeature).map(withVisibleRounds)],
 	['first-fit, which leaves no job pending that could run', under({policy: 'first-fit'}, sites)],
 ])('no rule is broken under %s', slow, async (_, arbitrary) => {
 	const reached = new Set();
@@ -52,7 +54,7 @@ test.each([
 });
 
 test('a recording of any site verifies', slow, () =>
-	forAll(sites, async (_, workload) => expect(verify(await load(recordingOf(workload)), true).first).toBeUndefined()),
+	forAll(anySite, async (_, workload) => expect(verify(await load(recordingOf(workload)), true).first).toBeUndefined()),
 );
 
 test('under guarantee, no job starts later than it was first promised', slow, async () => {

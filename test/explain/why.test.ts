@@ -13,7 +13,7 @@ import {reasonsByRound} from '../support/reasons-by-round.js';
 import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';
 import {scenarioText} from '../support/site-text.js';
-import {everyFeature, sitesWith} from '../support/sites.js';
+import {anySite} from '../support/slurm-sites.js';
 
 const search = {seed: Number(process.env.XCE_SIM_SEED ?? 4), numRuns: Number(process.env.XCE_SIM_RUNS ?? 40)};
 const {write} = scratchFolder();
@@ -24,7 +24,7 @@ const timeline = ({stretches, jobs}) =>
 
 const forAllSites = check =>
 	fc.assert(
-		fc.property(sitesWith(everyFeature).map(scenarioText), async text => check(await open(text), text)),
+		fc.property(anySite.map(scenarioText), async text => check(await open(text), text)),
 		search,
 	);
 

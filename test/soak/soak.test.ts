@@ -16,13 +16,14 @@ import {replay} from '../support/replay.js';
 import {scratchFolder} from '../support/scratch.js';
 import {namesIn} from '../support/shares.js';
 import {scenarioText, swfText} from '../support/site-text.js';
-import {everyFeature, logSites, sitesWith} from '../support/sites.js';
+import {logSites} from '../support/sites.js';
+import {anySite} from '../support/slurm-sites.js';
 
 const isLong = process.env.MODE === 'long';
 const seed = Number(process.env.XCE_SIM_SEED ?? 1);
 const timeout = isLong ? 1_800_000 : 120_000;
 const {path, write} = scratchFolder();
-const sites = sitesWith(everyFeature);
+const sites = anySite;
 const share = fc.noBias(fc.nat(999)).map(thousandths => thousandths / 1000);
 const load = (name, text) => loadWorkload({path: write(name, text)});
 

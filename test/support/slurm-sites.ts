@@ -1,7 +1,7 @@
 // The random sites of `sites.ts`, under Slurm's scheduler and with what only it reads.
 import * as fc from 'fast-check';
 import {slurmNumbers, slurmSwitches} from '../../source/model/slurm-settings.js';
-import {between, listOf, oneTimeIn, record, sitesWith} from './sites.js';
+import {between, everyFeature, listOf, oneTimeIn, record, sitesWith} from './sites.js';
 
 const rarely = arbitrary => oneTimeIn(10, arbitrary);
 const yes = fc.constant(true);
@@ -135,3 +135,9 @@ function underSlurm([site, {scheduler, stretch, weights, hostsOnLeaf, queues, no
 
 export const slurmSitesWith = (features, options = {}) =>
 	fc.tuple(sitesWith(features, options), extrasFor(options.isLarge)).map(underSlurm);
+
+/** With every feature, under any scheduler. */
+export const anySite = fc.oneof(
+	{weight: 2, arbitrary: sitesWith(everyFeature)},
+	{weight: 1, arbitrary: slurmSitesWith(everyFeature)},
+);

@@ -9,6 +9,7 @@ import {limit} from './limit.js';
 import {neverFits} from './never-fits.js';
 import {nextPass} from './next-pass.js';
 import {noResource} from './no-resource.js';
+import {otherPart} from './other-part.js';
 import {priority} from './priority.js';
 import {queueClosed} from './queue-closed.js';
 import {reserved} from './reserved.js';
@@ -26,6 +27,7 @@ export const reasonsByName: Readonly<Record<MainReason, Reason>> = {
 	NEVER_FITS: neverFits,
 	NEXT_PASS: nextPass,
 	NO_RESOURCE: noResource,
+	OTHER_PART: otherPart,
 	PRIORITY: priority,
 	QUEUE_CLOSED: queueClosed,
 	RESERVED: reserved,

@@ -124,9 +124,9 @@ export class WaitWatcher implements Observer, Watcher {
 	private blockersIn(refusal: Refusal): readonly number[] {
 		const {reason, reservation, by = []} = refusal;
 		const {state} = this.engine;
-		if (reason === 'NO_RESOURCE') return state.scheduler.roomMakers(this.job);
+		if (reason === 'NO_RESOURCE') return state.scheduler.roomMakers(this.job, refusal.queue);
 		if (reason === 'RESERVED') return reservation && reservation.job !== this.job ? [reservation.job] : [];
-		return reason === 'PRIORITY' ? [...by] : obstaclesOf(state, this.job, refusal).awaited;
+		return reason === 'PRIORITY' || reason === 'OTHER_PART' ? [...by] : obstaclesOf(state, this.job, refusal).awaited;
 	}
 
 	/** A reason that lasted no time, between two rounds of one instant, leaves no stretch. */

@@ -6,15 +6,17 @@ import {followsRecord} from '../../model/site.js';
 import {smallestShare} from '../place/task-counts.js';
 import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
+import {ExplainingPass} from '../slurmctld/explaining-pass.js';
 import type {Refusal} from '../verdict.js';
 import {type HostsAlike, takeCensus} from './census.js';
 import {choiceToExplain} from './shortfall.js';
 
 const NEAR_MISSES = 3;
+const noPasses = {main: Infinity, backfill: Infinity};
 
 /** The numbers behind a verdict that has its cause. Call it at the job's turn in a rehearsal. */
 export function diagnose(scheduler: Scheduler, job: number, refusal: Refusal): Omit<Diagnosis, 'obstacles'> {
-	const {fitter, cluster, demands, site} = scheduler;
+	const {fitter, cluster, demands, site, round} = scheduler;
 	const {reason: main, shortfall} = refusal;
 	const jobClass = scheduler.queue.classIn(job, refusal.queue);
 	const {demand} = jobClass;
@@ -39,10 +41,11 @@ export function diagnose(scheduler: Scheduler, job: number, refusal: Refusal): O
 		nearMisses: nearMissesIn(scheduler, census),
 		unknownNames: demand.unknownNames.map(name => ({name, nearest: nearest(name, demands.knownNames)})),
 		reservation: refusal.reservation,
-		ahead: main === 'PRIORITY' ? (refusal.by ?? []) : [],
+		ahead: main === 'PRIORITY' || main === 'OTHER_PART' ? (refusal.by ?? []) : [],
 		setting: refusal.setting,
 		queue: refusal.queue,
-		nextPass: scheduler.slurmClocks?.sureToReach(scheduler.now) ?? scheduler.now,
+		hasParts: round.walker instanceof ExplainingPass && !!round.walker.rules.parts.partsOf(job),
+		nextPasses: scheduler.slurmClocks?.dueAfter(scheduler.now, scheduler.moves.starts.length > 0) ?? noPasses,
 		isRecorded: followsRecord(site),
 		recordedStart: scheduler.jobs.recordedStart[job],
 		outlook: hasOutlook && refusal.kind !== 'skipped' ? outlookOf(scheduler, job, jobClass, refusal) : undefined,
@@ -101,10 +104,14 @@ function nearMissesIn({cluster}: Scheduler, census: HostsAlike[]): NearMiss[] {
 
 function outlookOf(scheduler: Scheduler, job: number, jobClass: JobClass, {kind}: Refusal): Outlook | undefined {
 	const {plan, cluster, round, promises, leastReservations} = scheduler;
-	const {from: time, placement} = (!promises.mayMove && promises.byJob.get(job)) || plan.find(job, jobClass);
+	const {walker} = round;
+	const {from: time, placement} =
+		walker instanceof ExplainingPass
+			? walker.rules.reservationFor(jobClass, job)
+			: (!promises.mayMove && promises.byJob.get(job)) || plan.find(job, jobClass);
 	if (time === Infinity) return undefined;
 	const ending = cluster.allocations.toArray().filter(({plannedEnd, serial}) => plannedEnd === time && serial === 0);
 	const freedBy = ending.find(allocation => !placement || shareAHost(allocation, placement)) ?? ending[0];
-	const isReserved = kind !== 'notReached' && round.walker.keepsRoom && plan.reservations.length < leastReservations;
+	const isReserved = kind !== 'notReached' && walker.keepsRoom && plan.reservations.length < leastReservations;
 	return {time, isReserved, freedBy: freedBy?.job};
 }

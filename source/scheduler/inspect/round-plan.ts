@@ -1,8 +1,10 @@
 import {getOrInsert} from '../../base/maps.js';
 import {largestPassing} from '../../base/search.js';
+import {forEachHost} from '../../model/placement.js';
 import type {Pool} from '../cluster/pool.js';
 import type {Reservation} from '../plan/plan.js';
 import type {Scheduler} from '../scheduler.js';
+import {NodePlan} from '../slurmctld/node-plan.js';
 
 export const MOST_RESERVATIONS = 300;
 
@@ -29,7 +31,14 @@ export function readPlan({plan, cluster, now}: Scheduler): RoundPlan {
 		const byHost = getOrInsert(spare, pool.name, () => new Map<number, number>());
 		getOrInsert(byHost, host, () => Math.max(0, pool.reservations.least(host, Infinity, now, Infinity)));
 	};
-	for (const {placement} of reservations) if (placement) cluster.resources.forEachShare(placement, noteSpare);
+	const noteWhole = (host: number) => {
+		for (const {name, shared} of cluster.resources.declaredPools)
+			if (!shared) getOrInsert(spare, name, () => new Map<number, number>()).set(host, 0);
+	};
+	for (const {placement} of reservations) {
+		if (placement && plan instanceof NodePlan) forEachHost(placement, noteWhole);
+		else if (placement) cluster.resources.forEachShare(placement, noteSpare);
+	}
 	const spareSlots = largestPassing(0, cluster.freeSlots, slots => plan.slots.admits(slots, Infinity));
 	return {reservations, isCut: plan.reservations.length > MOST_RESERVATIONS, spareSlots, spare};
 }

@@ -132,8 +132,8 @@ export class SchedulerView {
 
 	// The rest are for a watcher to ask, at its job's turn.
 
-	roomMakers(job: number): number[] {
-		return roomMakers(this.scheduler, this.classOf(job));
+	roomMakers(job: number, queue?: string): number[] {
+		return roomMakers(this.scheduler, this.scheduler.queue.classIn(job, queue));
 	}
 
 	diagnose(job: number, refusal: Refusal): Omit<Diagnosis, 'obstacles'> {
@@ -148,8 +148,19 @@ export class SchedulerView {
 	}
 
 	/** Tells a tracer each step of placing the job. */
-	tracePlacing(job: number, tracer: Tracer): Placement | undefined {
-		return this.scheduler.fitter.attempt(this.classOf(job), tracer);
+	tracePlacing(job: number, tracer: Tracer, queue?: string): Placement | undefined {
+		return this.scheduler.fitter.attempt(this.scheduler.queue.classIn(job, queue), tracer);
+	}
+
+	/** Under Slurm's scheduler: those of its passes that this round holds. */
+	passesDue(): string[] | undefined {
+		const {slurmClocks: clocks, now} = this.scheduler;
+		return (
+			clocks && [
+				...(clocks.mainDue(now) <= now ? ['main'] : []),
+				...(clocks.backfillDue(now) <= now ? ['backfill'] : []),
+			]
+		);
 	}
 
 	/** For a tracer. */

@@ -103,8 +103,8 @@ export class Kinds {
 	}
 
 	private standingOf(profile: JobProfile): Standing {
-		const {user, account, queue: name, qos, reservation} = profile;
-		const owners = `${user}\n${account}\n${name}\n${qos}\n${reservation}`;
+		const {user, account, queue: name, qos, reservation, together} = profile;
+		const owners = `${user}\n${account}\n${name}\n${qos}\n${reservation}\n${together}`;
 		return getOrInsert(this.standings, owners, () => {
 			const queue = this.queues.get(name);
 			const closure = queue && closureOf(queue, profile, this.accounts.lineOf(profile));

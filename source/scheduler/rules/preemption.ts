@@ -120,6 +120,18 @@ export class Preemption implements AllocationListener {
 		return room;
 	}
 
+	/** Reads the cluster as if all that a job could preempt had made way. */
+	withoutVictims<Reading>(job: number, now: number, queue: string, read: () => Reading): Reading {
+		const {moves} = this.parts;
+		const candidates = this.candidatesFor(job, now, queue);
+		this.isTrying = true;
+		const evictions = candidates.map(run => moves.tryEviction(run, this.modeFor(run.job, job), job, now));
+		const reading = read();
+		for (const eviction of evictions) moves.undoEviction(eviction);
+		this.isTrying = false;
+		return reading;
+	}
+
 	/** One by one until there is room; then any that turn out not to be needed are put back. */
 	private fewest(candidates: readonly Run[], evict: (run: Run) => Eviction, place: Place): Room | undefined {
 		const {moves} = this.parts;

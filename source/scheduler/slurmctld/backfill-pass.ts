@@ -94,7 +94,7 @@ export class BackfillPass extends SlurmPass {
 		if (inQueue >= parameters.bf_job_part_count_reserve || !this.mayKeepHosts(entry, job)) return false;
 		if (this.neverReserve.has(profileOf(jobs, job).qos)) return false;
 		if (parameters.bf_one_resv_per_job && plan.reservations.some(other => other.job === job)) return false;
-		const reservation = plan.find(job, entry, plan.now, plan.windowEnd);
+		const reservation = this.reservationFor(entry, job, plan.windowEnd);
 		if (reservation.from === Infinity) return false;
 		plan.add(reservation);
 		if (inQueue >= 0) reservationsByQueue.set(queue, inQueue + 1);

@@ -78,11 +78,11 @@ export class Clocks {
 		};
 	}
 
-	/** The next pass, after those of this round, that has no `default_queue_depth`. */
-	sureToReach(now: number): number {
+	/** When each pass is due after those of this round, if nothing else happens. */
+	dueAfter(now: number, hasStarts: boolean): {main: number; backfill: number} {
 		const later = new Clocks(this.parameters, this.hasBackfill, this.times);
-		later.noteRound(now, true);
-		return this.hasBackfill ? later.backfillDue(now) : later.fullDue(now);
+		later.noteRound(now, hasStarts);
+		return {main: later.mainDue(now), backfill: later.backfillDue(now)};
 	}
 
 	nextDue(now: number): number {

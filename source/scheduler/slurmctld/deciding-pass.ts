@@ -54,10 +54,11 @@ export class DecidingPass implements Pass {
 		for (let job = first; job < end && rules.end === undefined && !rules.hasLeft(entry, job); job++) {
 			if (round.hasStarted(job)) continue;
 			const bar = rules.bar(entry, job);
-			const verdict = bar ?? judge.turn(entry, job);
+			const verdict = bar ?? rules.parts.verdictOn(entry, job) ?? judge.turn(entry, job);
 			if (verdict.kind === 'starts') {
-				const placement = entry === listed ? verdict.placement : {...verdict.placement, queue: queueOf(entry)};
+				const placement = entry === listed ? verdict.placement : {queue: queueOf(entry), ...verdict.placement};
 				round.startOutOfTurn(listed, job, {...verdict, placement});
+				rules.parts.startOthers(job);
 			}
 			rules.note(entry, job, verdict, bar !== undefined);
 			if (verdict.kind !== 'starts' && rules.passesLikeJobs(entry, job, verdict)) return false;

@@ -3,18 +3,21 @@ import {Next, Walker} from '../passes/pass.js';
 import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
 import {type Refusal, refuse, type Verdict} from '../verdict.js';
+import type {MainPass} from './main-pass.js';
 import {queueOf, type SlurmPass, stretchEnd} from './slurm-pass.js';
 
 const nextPass = refuse('notReached', 'NEXT_PASS');
 
 /**
  * Gives each job that is left the verdict that a whole pass would, if one were held now. It decides nothing: a job that
- * such a pass would start is waiting for the next real one.
+ * such a pass would start is waiting for the next real one. Under backfill's `rules`, `main` is followed alongside,
+ * since it may start a job that backfill would not.
  */
 export class ExplainingPass extends Walker {
 	constructor(
 		scheduler: Scheduler,
-		private readonly rules: SlurmPass,
+		readonly rules: SlurmPass,
+		private readonly main?: MainPass,
 	) {
 		super(scheduler);
 	}
@@ -22,6 +25,7 @@ export class ExplainingPass extends Walker {
 	override run(now: number): void {
 		const {round, walk} = this.scheduler;
 		if (round.audience === undefined) return;
+		this.main?.beginAlongside();
 		this.rules.begin(true);
 		walk.begin();
 		super.run(now);
@@ -32,23 +36,26 @@ export class ExplainingPass extends Walker {
 	}
 
 	refused(listed: JobClass, job: number, refusal: Refusal): Next {
-		const {rules} = this;
+		const {rules, main} = this;
 		const {judge, jobs, round} = this.scheduler;
 		const entries = listed.inEachQueue ?? [listed];
 		for (const entry of entries) {
+			main?.follow(entry, job);
 			if (rules.hasLeft(entry, job) || rules.end) continue;
 			const bar = rules.bar(entry, job);
 			// A job that has room may yet have been tried, and found none around the hosts that are kept.
-			const isKnown = entry === listed && refusal !== nextPass;
-			const verdict = bar ?? (isKnown ? refusal : judge.turn(entry, job));
+			const isKnown = entry === listed && refusal.reason !== 'NEXT_PASS';
+			const verdict = bar ?? rules.parts.verdictOn(entry, job) ?? (isKnown ? refusal : judge.turn(entry, job));
 			rules.note(entry, job, verdict, bar !== undefined);
 			if (verdict.kind === 'starts') rules.leaveArray(entry, job);
 		}
-		if (rules.end) return Next.NextPass;
-		if (entries[0] === listed && rules.passesLikeJobs(listed, job, refusal) && refusal.kind === 'skipped')
-			return Next.OtherJobs;
+		const isOrdinary = entries[0] === listed && !rules.parts.partsOf(job);
+		const isSettled = rules.end
+			? refusal.reason !== 'NEXT_PASS'
+			: refusal.kind === 'skipped' && rules.passesLikeJobs(listed, job, refusal);
+		if (isOrdinary && isSettled) return Next.OtherJobs;
 		const end = stretchEnd(jobs, listed, job);
-		if (end > job + 1 && entries.every(entry => rules.hasLeft(entry, job))) {
+		if (end > job + 1 && entries.every(entry => rules.end || rules.hasLeft(entry, job))) {
 			round.audience?.hearAlike(listed, job + 1, end, this.verdictOn(listed, job + 1));
 			listed.cursor = end - 1;
 		}
@@ -72,9 +79,10 @@ export class ExplainingPass extends Walker {
 	}
 
 	private verdictIn(entry: JobClass, job: number): Refusal {
-		const {rules} = this;
-		const verdict = this.scheduler.judge.turn(entry, job);
-		if (verdict.kind === 'starts') return rules.bar(entry, job) ?? nextPass;
-		return verdict.kind === 'delays' ? rules.keptOut(entry, verdict) : verdict;
+		const {rules, main} = this;
+		const verdict = rules.parts.verdictOn(entry, job, false) ?? this.scheduler.judge.turn(entry, job);
+		if (verdict.kind !== 'starts' && verdict.kind !== 'delays') return verdict;
+		const refusal = verdict.kind === 'starts' ? rules.bar(entry, job) : rules.keptOut(entry, verdict);
+		return refusal === undefined || main?.wouldStart(entry, job) ? nextPass : refusal;
 	}
 }

@@ -5,6 +5,7 @@ import {type Refusal, refuse, type Verdict} from '../verdict.js';
 import {queueOf, SlurmPass} from './slurm-pass.js';
 
 const tooDeep = refuse('notReached', 'NEXT_PASS');
+const leftToBackfill = refuse('notReached', 'NEXT_PASS');
 
 /** Starts jobs in order. One that finds its hosts busy blocks its queue, and has those hosts withdrawn from all others. */
 export class MainPass extends SlurmPass {
@@ -13,6 +14,10 @@ export class MainPass extends SlurmPass {
 	private readonly blockedReservations = new Map<string, Refusal>();
 	private withdrawals: {job: number; hosts: Bitset}[] = [];
 	private readonly turnsByQueue = new Map<string, number>();
+	/** The hosts that are not withdrawn; undefined while that is all. */
+	private left: Bitset | undefined = undefined;
+	/** Whether it is followed beside backfill, whose the plan then is. */
+	private isAlongside = false;
 	private turnsLeft = 0;
 	private startsLeft = 0;
 
@@ -21,14 +26,41 @@ export class MainPass extends SlurmPass {
 		super.begin(isFull);
 		for (const map of [this.blocked, this.blockedReservations, this.turnsByQueue]) if (map.size > 0) map.clear();
 		this.withdrawals = [];
+		this.left = undefined;
+		this.isAlongside = false;
 		this.turnsLeft = isFull ? Infinity : depth + 1;
 		this.startsLeft = starts || Infinity;
+	}
+
+	beginAlongside(): void {
+		this.begin(true);
+		this.isAlongside = true;
+	}
+
+	/** Alongside: whether it would start an entry at this turn. */
+	wouldStart(entry: JobClass, job: number): boolean {
+		const {fitter, preemption, now} = this.scheduler;
+		if (this.bar(entry, job) || fitter.skip(entry)) return false;
+		const fits = () => {
+			const view = fitter.viewNow(entry, false);
+			view.caps = entry.kind.shapingCaps;
+			view.unfilled = this.left;
+			return !!fitter.placeMinimum(entry, view);
+		};
+		return fits() || (!!entry.kind.preemptor && preemption.withoutVictims(job, now, queueOf(entry), fits));
+	}
+
+	/** Alongside: gives an entry its turn, in which it starts nothing. */
+	follow(entry: JobClass, job: number): void {
+		if (this.hasLeft(entry, job) || (this.bar(entry, job) ?? leftToBackfill) !== leftToBackfill) return;
+		if (this.wouldStart(entry, job)) this.leaveArray(entry, job);
+		else this.note(entry, job, leftToBackfill, false);
 	}
 
 	bar(entry: JobClass, job: number): Refusal | undefined {
 		const {reservation} = profileOf(this.scheduler.jobs, job);
 		const behind = reservation ? this.blockedReservations.get(reservation) : this.blocked.get(queueOf(entry));
-		return behind ?? this.end ?? (this.isTooDeep(entry) ? tooDeep : undefined);
+		return behind ?? this.end ?? (this.isTooDeep(entry) ? tooDeep : this.barOnPart(job));
 	}
 
 	note(entry: JobClass, job: number, verdict: Verdict, wasBarred: boolean): void {
@@ -38,7 +70,8 @@ export class MainPass extends SlurmPass {
 		if (verdict.kind === 'starts') this.startsLeft--;
 		else {
 			this.leaveArray(entry, job);
-			if (!wasBarred && this.blocks(entry, job, verdict)) this.block(entry, job);
+			const refusal = verdict === leftToBackfill ? (this.scheduler.fitter.skip(entry) ?? verdict) : verdict;
+			if ((!wasBarred || verdict === leftToBackfill) && this.blocks(entry, job, refusal)) this.block(entry, job);
 		}
 		if (counts) this.turnsLeft--;
 		if (this.turnsLeft === 0 || this.startsLeft === 0) this.end = tooDeep;
@@ -54,7 +87,12 @@ export class MainPass extends SlurmPass {
 
 	passesLikeJobs(entry: JobClass, job: number, {kind}: Refusal): boolean {
 		const isCounted = this.turnsLeft !== Infinity || this.parameters.partition_job_depth > 0;
-		return !isCounted && (kind === 'skipped' || this.bar(entry, job) !== undefined);
+		return !isCounted && (kind === 'skipped' || (this.bar(entry, job) ?? leftToBackfill) !== leftToBackfill);
+	}
+
+	/** Where there is no backfill, nothing else would start a heterogeneous job. */
+	private barOnPart(job: number): Refusal | undefined {
+		return this.scheduler.depth > 0 && this.parts.partsOf(job) ? leftToBackfill : undefined;
 	}
 
 	private isTooDeep(entry: JobClass): boolean {
@@ -67,7 +105,7 @@ export class MainPass extends SlurmPass {
 		const {fitter, cluster, now} = this.scheduler;
 		if ((kind === 'skipped' && reason !== 'HOST_UNAVAILABLE') || !this.mayKeepHosts(entry, job)) return false;
 		if (this.lacksSharedResource(entry)) return false;
-		const left = this.plan.hostsLeftUntil(now) ?? cluster.resources.everyHost;
+		const left = this.left ?? cluster.resources.everyHost;
 		const [{inQueue, minHosts}] = entry.demand.options[0].parts;
 		if (countCommon(inQueue, left, cluster.open) < minHosts) return true;
 		const idle = fitter.viewEmpty(entry.kind.windows?.allowed(cluster.open, now, now + entry.limit) ?? cluster.open);
@@ -78,7 +116,7 @@ export class MainPass extends SlurmPass {
 	}
 
 	private block(entry: JobClass, job: number): void {
-		const {jobs, demands} = this.scheduler;
+		const {jobs, demands, cluster} = this.scheduler;
 		const {reservation, requiredHosts} = profileOf(jobs, job);
 		const [{inQueue, required = [], minHosts}] = entry.demand.options[0].parts;
 		const behind = refuse('notReached', 'PRIORITY', {by: [job]});
@@ -87,6 +125,7 @@ export class MainPass extends SlurmPass {
 		const hosts = namesItsHosts ? demands.hostsIn(requiredHosts) : inQueue;
 		if (!namesItsHosts) this.blocked.set(queueOf(entry), behind);
 		this.withdrawals.push({job, hosts});
-		this.plan.withdraw(hosts);
+		this.left = (this.left ?? cluster.resources.everyHost).map((word, at) => word & ~hosts[at]);
+		if (!this.isAlongside) this.plan.withdraw(hosts);
 	}
 }

@@ -19,6 +19,6 @@ export function slurmPasses(scheduler: Scheduler, settings: SiteScheduler): Pass
 	return [
 		new DecidingPass(scheduler, main, mainDue),
 		...(backfill ? [new DecidingPass(scheduler, backfill, backfillDue)] : []),
-		new ExplainingPass(scheduler, backfill ?? main),
+		new ExplainingPass(scheduler, backfill ?? main, backfill && main),
 	];
 }

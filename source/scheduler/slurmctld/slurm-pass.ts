@@ -1,10 +1,12 @@
 import {type JobTable, submissionEnd} from '../../model/jobs.js';
 import {amountOn} from '../../model/placement.js';
 import {parametersOf, type SlurmParameters, type SlurmSettings} from '../../model/slurm-settings.js';
+import type {Reservation} from '../plan/plan.js';
 import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
 import type {Refusal, Verdict} from '../verdict.js';
 import type {NodePlan} from './node-plan.js';
+import {Parts} from './parts.js';
 
 export const queueOf = (entry: JobClass) => entry.kind.queue?.name ?? '';
 
@@ -22,6 +24,7 @@ export function stretchEnd(jobs: JobTable, {members, last}: JobClass, job: numbe
 export abstract class SlurmPass {
 	/** Set once the pass has ended: the verdict on the entries that it has not reached. */
 	end: Refusal | undefined = undefined;
+	readonly parts: Parts;
 	protected readonly parameters: SlurmParameters;
 	protected readonly plan: NodePlan;
 	/** By the id of an array: the queues in which its other elements get no turn. */
@@ -32,6 +35,7 @@ export abstract class SlurmPass {
 		settings: SlurmSettings,
 	) {
 		this.parameters = parametersOf(settings);
+		this.parts = new Parts(scheduler);
 		this.plan = scheduler.plan as NodePlan;
 	}
 
@@ -39,6 +43,7 @@ export abstract class SlurmPass {
 	begin(_isFull: boolean): void {
 		this.end = undefined;
 		if (this.arraysLeft.size > 0) this.arraysLeft.clear();
+		this.parts.begin();
 		this.plan.reset(this.scheduler.now);
 	}
 
@@ -63,6 +68,15 @@ export abstract class SlurmPass {
 
 	/** Whether, after this verdict, the turns of the jobs like it would change nothing and give the same. */
 	abstract passesLikeJobs(entry: JobClass, job: number, refusal: Refusal): boolean;
+
+	/** What backfill would reserve for an entry, up to `last`. The jobs that it may preempt are taken to be gone. */
+	reservationFor(entry: JobClass, job: number, last = Infinity): Reservation {
+		const {plan} = this;
+		const notBefore = this.parts.notBefore(job);
+		if (entry.kind.preemptor === undefined || this.parts.partsOf(job)) return plan.find(job, entry, notBefore, last);
+		const find = () => plan.find(job, entry, notBefore, last);
+		return this.scheduler.preemption.withoutVictims(job, plan.now, queueOf(entry), find);
+	}
 
 	/** Whether a job is old enough, and of high enough priority, to have hosts kept for it. */
 	protected mayKeepHosts(entry: JobClass, job: number): boolean {

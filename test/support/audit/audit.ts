@@ -2,7 +2,16 @@
 // It schedules nothing, and shares no code with the engine.
 import {allowedCounts, place} from '../naive/placement.js';
 import {namesIn, sharesIn} from '../shares.js';
-import {eligibilityFaults, hostFaults, isActive, limitFaults, roomFaults, sizeFaults, windowFaults} from './rules.js';
+import {
+	eligibilityFaults,
+	hostFaults,
+	isActive,
+	limitFaults,
+	partFaults,
+	roomFaults,
+	sizeFaults,
+	windowFaults,
+} from './rules.js';
 
 function elementsOf(job) {
 	const indices = job.elements ? Array.from({length: job.elements}, (_, index) => index + 1) : [undefined];
@@ -129,8 +138,8 @@ class Audit {
 	follow(decisions) {
 		const ofKind = wanted => decisions.filter(({kind}) => kind === wanted);
 		const jobNamed = label => this.jobs.find(({name}) => name === label);
-		const starts = ofKind('DISPATCH').map(({job, hosts}) => ({
-			job: jobNamed(job),
+		const starts = ofKind('DISPATCH').map(({job, hosts, queue}) => ({
+			job: Object.assign(jobNamed(job), queue && {queue}),
 			start: this.now,
 			shares: sharesIn(hosts),
 		}));
@@ -138,10 +147,13 @@ class Audit {
 		for (const {reason} of ofKind('PEND')) this.seen.add(reason);
 		// A round decides on the jobs that were eligible when it began.
 		for (const {job} of starts) this.blame(job, eligibilityFaults(this, job));
+		const started = starts.map(({job}) => job);
+		for (const job of started) this.blame(job, partFaults(this, job, started));
 		for (const run of starts) {
 			const {job} = run;
 			if (victimsOf.has(job)) this.preempt(job, victimsOf.get(job));
 			victimsOf.delete(job);
+			if (job.queues?.includes(job.queue) === false) this.blame(job, [`it does not name ${job.queue}`]);
 			this.blame(job, [...sizeFaults(run), ...this.faultsOfPlace(this.runs, run)]);
 			this.runs.push({...run, end: this.now + lengthOf(job)});
 			Object.assign(job, {state: 'RUN', hasStarted: true, start: this.now});

@@ -135,7 +135,12 @@ export function hostFaults({site, hosts, closed}, {job, shares}) {
 		homeOf(site, job)?.hosts?.includes(name) !== false &&
 		!closed.has(name) &&
 		hosts.some(host => host.name === name && isEligible(site, job, host));
-	return shares.flatMap(([name]) => (mayUse(name) ? [] : `it may not use ${name}`));
+	const lacking = job.requiredHosts?.split(',').filter(host => !isOn({shares}, host)) ?? [];
+	return [
+		...shares.flatMap(([name]) => (mayUse(name) ? [] : `it may not use ${name}`)),
+		...lacking.map(host => `it lacks ${host}`),
+		...(site.queues.find(({name}) => name === job.queue)?.down ? ['its queue is down'] : []),
+	];
 }
 
 export function sizeFaults(run) {
@@ -163,4 +168,10 @@ export function eligibilityFaults({site, jobs, now}, job) {
 		now < job.begin && `it begins at ${job.begin}`,
 		!conditions[operator === '&&' ? 'every' : 'some'](holds) && 'its dependency is not met',
 	].filter(Boolean);
+}
+
+/** Under Slurm's scheduler, no part of a heterogeneous job starts without the others that are eligible. */
+export function partFaults(world, {together}, started) {
+	const others = world.jobs.filter(job => together && job.together === together && !started.includes(job));
+	return others.flatMap(job => (eligibilityFaults(world, job).length === 0 ? `it starts without ${job.name}` : []));
 }

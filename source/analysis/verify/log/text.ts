@@ -19,6 +19,7 @@ const causeTexts: Record<Cause, string> = {
 	NO_RESOURCE: 'there is no room for it',
 	RESERVED: 'it would delay a reservation',
 	PRIORITY: 'it is behind a job that cannot start',
+	OTHER_PART: 'its other parts cannot start',
 	NEXT_PASS: 'it is left for a later pass',
 	UNEXPLAINED: 'the policy gives no reason',
 	UNKNOWN: 'the cause was not looked into',

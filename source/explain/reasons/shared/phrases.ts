@@ -4,10 +4,13 @@ import {jobInProse} from '../../wording.js';
 import type {Setting} from './definition.js';
 
 /** When the job will start. */
-export function outlookText({outlook, isRecorded, recordedStart}: Diagnosis, {jobs, clock}: Setting): string {
+export function outlookText({outlook, isRecorded, recordedStart, hasParts}: Diagnosis, {jobs, clock}: Setting): string {
 	if (isRecorded)
 		return recordedStart >= 0 ? `The record starts it at ${clock(recordedStart)}.` : 'The record never starts it.';
-	if (!outlook) return 'No start can be planned: running jobs have no limit.';
+	if (!outlook)
+		return hasParts
+			? 'No start can be planned for all the parts that must start with it.'
+			: 'No start can be planned: running jobs have no limit.';
 	const when = `${clock(outlook.time)}${outlook.freedBy === undefined ? '' : `, when ${jobInProse(jobs, outlook.freedBy)} ends`}`;
 	return outlook.isReserved ? `Starts by ${when}.` : `Can start by ${when}, unless others go first.`;
 }
