@@ -56,10 +56,13 @@ export function sharesOf(placement: Placement): Map<number, number> {
 export function withWholeHosts(asked: Placement, slots: ArrayLike<number>): Placement {
 	const ranges = Array.from(asked.ranges);
 	let {tasks} = asked;
-	for (const [host, share] of sharesOf(asked)) {
+	const fill = (host: number, share: number) => {
 		if (slots[host] > share) ranges.push(host, 1, slots[host] - share, -1);
 		tasks += Math.max(0, slots[host] - share);
-	}
+	};
+	// One range has no host twice.
+	if (ranges.length > RANGE) for (const [host, share] of sharesOf(asked)) fill(host, share);
+	else forEachHost(asked, fill);
 	return {tasks, ranges, needs: asked.needs, asked, queue: asked.queue};
 }
 

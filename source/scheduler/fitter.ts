@@ -90,6 +90,19 @@ export class Fitter {
 		return cache === undefined || !(cache.rulesOut(jobClass) || cache.recount(jobClass));
 	}
 
+	/** False only if it cannot start around the reservations. It then cannot with more of them, or with less room. */
+	mayFit(jobClass: JobClass): boolean {
+		if (!this.mayHaveRoom(jobClass)) return false;
+		if (this.plan.keepsNoHosts && jobClass.kind.speedUps.roomCache) return true;
+		const view = this.viewNow(jobClass, true);
+		return jobClass.choices.some(({option, counts}) =>
+			option.parts.every(part => {
+				const tasks = part.count || counts.least;
+				return view.totalRoom(part, tasks, tasks) >= tasks;
+			}),
+		);
+	}
+
 	private cacheFor({demand, kind}: JobClass): RoomCache | undefined {
 		if (demand.plain || !kind.speedUps.roomCache) return undefined;
 		this.roomCache ??= new RoomCache(this.cluster);

@@ -28,6 +28,7 @@ import {Preemption} from './rules/preemption.js';
 import {Clocks, type ClockTimes} from './slurmctld/clocks.js';
 import {NodePlan} from './slurmctld/node-plan.js';
 import {featuresOfSite} from './speed-ups/features.js';
+import {GapSearchingPlan} from './speed-ups/gap-search.js';
 import {CachingPlan} from './speed-ups/reservation-cache.js';
 import {type SpeedUps, supporting, switchedOn, timesUsed} from './speed-ups/switches.js';
 
@@ -117,7 +118,7 @@ export class Scheduler {
 		const slurm = slurmSchedulerOf(site);
 		this.slurmClocks = slurm && new Clocks(parametersOf(slurm), this.depth > 0, origin.slurmClocks);
 		this.plan = slurm
-			? new NodePlan(cluster, this.placer, slurm)
+			? new (speedUps.gapSearch && speedUps.hostTimelines ? GapSearchingPlan : NodePlan)(cluster, this.placer, slurm)
 			: new (isCached ? CachingPlan : Plan)(cluster, this.placer, alwaysReservesHosts);
 		this.fitter = new Fitter(cluster, this.placer, this.plan, this.limits);
 		this.moves = new Moves(cluster, jobs);

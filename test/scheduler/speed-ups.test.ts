@@ -17,7 +17,7 @@ const total = Number(process.env.XCE_SIM_RUNS ?? (isLong ? 20_000 : 400));
 const MOST_WATCHED = 12;
 
 const withAll = {without: [], name: 'all on'};
-const buildsOn = {resumedSearch: 'likeJobs', forecastCache: 'talliedForecast'};
+const buildsOn = {gapSearch: 'hostTimelines', resumedSearch: 'likeJobs', forecastCache: 'talliedForecast'};
 const alone = speedUpNames.map(name => ({
 	name,
 	without: speedUpNames.filter(other => other !== name && other !== buildsOn[name]),

@@ -28,8 +28,12 @@ export function lowestMember(word: number, bits: number): number {
 /** How many members the sets have in common. */
 export function countCommon(first: Bitset, second: Bitset, third = second): number {
 	let count = 0;
-	for (let word = 0; word < first.length; word++)
-		for (let bits = first[word] & second[word] & third[word]; bits !== 0; bits &= bits - 1) count++;
+	for (let word = 0; word < first.length; word++) {
+		let bits = first[word] & second[word] & third[word];
+		bits -= (bits >>> 1) & 0x55555555;
+		bits = (bits & 0x33333333) + ((bits >>> 2) & 0x33333333);
+		count += Math.imul((bits + (bits >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+	}
 	return count;
 }
 

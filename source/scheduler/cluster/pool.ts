@@ -10,6 +10,8 @@ export enum Level {
 	Forecast,
 	/** For whoever needs one for a moment, and writes it first. */
 	Scratch,
+	/** Like `Forecast`, but each host is at the time that `HostTimelines` last wanted it for. */
+	Timeline,
 }
 
 /** One resource, by host. A shared resource has one entry. */
@@ -36,7 +38,7 @@ export class Pool {
 		this.name = name;
 		this.shared = shared;
 		this.declared = declared;
-		this.levels = [total, total.slice(), total.slice(), total.slice()];
+		this.levels = [total, total.slice(), total.slice(), total.slice(), total.slice()];
 		this.inParts = new Float64Array(total.length);
 		this.claimed = new Float64Array(total.length);
 		this.reservations = new PoolReservations(total.length);

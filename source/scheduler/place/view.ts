@@ -40,7 +40,7 @@ export class View {
 
 	constructor({slots, everyHost, site, speedUps}: Resources, level: Level, vacant: Bitset) {
 		this.sieved = new Sieve(everyHost);
-		this.usesLadders = speedUps.ladders;
+		this.usesLadders = speedUps.ladders && level !== Level.Timeline;
 		this.slots = slots;
 		this.slotsOn = slots.levels[level];
 		this.fewestSlots = site.hosts.reduce((fewest, group) => Math.min(fewest, group.slots || fewest), Infinity);
@@ -50,7 +50,7 @@ export class View {
 	}
 
 	get isLater(): boolean {
-		return this.level === Level.Forecast;
+		return this.level === Level.Forecast || this.level === Level.Timeline;
 	}
 
 	/** How much of a resource a host has all through the job's time, or through `duration` if that is shorter. */

@@ -1,6 +1,7 @@
 import type {Placement} from '../../model/placement.js';
 import type {Allocation} from '../cluster/allocation.js';
 import {Availability} from '../cluster/availability.js';
+import type {Bitset} from '../cluster/bitset.js';
 import type {AllocationListener, Cluster} from '../cluster/cluster.js';
 import {Level} from '../cluster/pool.js';
 import type {Placer} from '../place/placer.js';
@@ -58,6 +59,12 @@ export class Forecast implements AllocationListener {
 		this.time = this.view.from = time;
 		while (allocations.nextTime <= time) this.give(allocations.next());
 		while (allocations.previousTime > time) this.take(allocations.previous());
+	}
+
+	viewAt(time: number, hosts: Bitset): View {
+		this.moveTo(time);
+		this.view.allowed = hosts;
+		return this.view;
 	}
 
 	/** Has the view show what such a job could use from a time on. */

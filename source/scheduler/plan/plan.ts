@@ -47,6 +47,10 @@ export class Plan {
 		this.hosts = new HostReservations(cluster.resources);
 	}
 
+	get keepsNoHosts(): boolean {
+		return this.hosts.isEmpty;
+	}
+
 	/** Whether `find` may be asked once the policy's reservations have all been made, as an explanation does. */
 	looksBeyondDepth(does: boolean): void {
 		this.slots = (!does && this.lone) || this.timeline;

@@ -2,6 +2,7 @@ import {RangeSet} from '../../base/range-set.js';
 import type {MainReason} from '../../model/reason.js';
 import type {Demand} from '../place/demand.js';
 import {allowedCounts, type Choice, totalTasks} from '../place/task-counts.js';
+import type {RoomTimes} from '../speed-ups/host-timelines.js';
 import type {Refusal} from '../verdict.js';
 import type {Kind} from './kinds.js';
 
@@ -53,6 +54,8 @@ export class JobClass {
 	returnsSeen = 0;
 	roomEpoch = -1;
 	countedAt = -1;
+	/** For `HostTimelines`. */
+	roomTimes: RoomTimes | undefined = undefined;
 	/** For `Audience`: members up to `heardUpTo` have had their verdict in that round. */
 	heardInRound = -1;
 	heardUpTo = -1;

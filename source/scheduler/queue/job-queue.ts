@@ -79,6 +79,7 @@ export class JobQueue {
 		if (jobClass.head >= 0) return;
 		this.spareSets.push(jobClass.members);
 		jobClass.members = noMembers;
+		jobClass.roomTimes = undefined;
 	}
 
 	/** The class of any job, pending or not. */

@@ -25,13 +25,14 @@ interface Quota {
 /** Starts each job that fits around the hosts promised so far, and promises hosts to each other. */
 export class BackfillPass extends SlurmPass {
 	private readonly depth: number;
-	private readonly quotas: readonly Quota[];
+	protected readonly quotas: readonly Quota[];
 	private readonly neverReserve: ReadonlySet<string>;
 	private readonly reservationsByQueue = new Map<string, number>();
-	private tested = 0;
+	protected tested = 0;
 	private started = 0;
-	/** The job that last reserved, and how many elements of its array have. */
-	private lastToReserve = -1;
+	/** The array, and the queue, of the last element that was refused, and how many have been. */
+	private lastArray = Number.NaN;
+	private lastQueue: string | undefined = undefined;
 	private arrayReservations = 0;
 
 	constructor(scheduler: Scheduler, settings: SiteScheduler) {
@@ -49,7 +50,7 @@ export class BackfillPass extends SlurmPass {
 		for (const {turns} of this.quotas) turns.clear();
 		if (this.reservationsByQueue.size > 0) this.reservationsByQueue.clear();
 		this.tested = this.started = 0;
-		this.lastToReserve = -1;
+		this.lastArray = Number.NaN;
 	}
 
 	bar(entry: JobClass, job: number): Refusal | undefined {
@@ -61,7 +62,6 @@ export class BackfillPass extends SlurmPass {
 	}
 
 	note(entry: JobClass, job: number, verdict: Verdict, wasBarred: boolean): void {
-		const {bf_max_job_start: mostStarts, bf_node_space_size: mostSlices} = this.parameters;
 		if (wasBarred) return void this.leaveArray(entry, job);
 		for (const {setting, turns} of this.quotas) {
 			const holder = holders[setting](profileOf(this.scheduler.jobs, job), queueOf(entry));
@@ -70,11 +70,9 @@ export class BackfillPass extends SlurmPass {
 		if (verdict.kind === 'skipped' || (verdict.kind !== 'starts' && this.lacksSharedResource(entry)))
 			return void this.leaveArray(entry, job);
 		if (verdict.kind === 'starts') this.started++;
-		else if (!this.reserve(entry, job)) this.leaveArray(entry, job);
-		if (++this.tested >= this.depth) this.end = stoppedBy('bf_max_job_test', this.depth, job);
-		else if (this.plan.slices.count >= (mostSlices || this.depth))
-			this.end = stoppedBy('bf_node_space_size', mostSlices || this.depth, job);
-		else if (this.started === mostStarts && mostStarts > 0) this.end = stoppedBy('bf_max_job_start', mostStarts, job);
+		else this.refused(entry, job);
+		this.tested++;
+		this.end = this.endAt(job);
 	}
 
 	keptOut(_entry: JobClass, delays: Refusal): Refusal {
@@ -85,7 +83,35 @@ export class BackfillPass extends SlurmPass {
 		return kind === 'skipped' && this.quotas.length === 0;
 	}
 
-	/** Returns whether the next element of its array may reserve too. */
+	/** The next element of its array gets a turn only if this one reserves, and not too many have. */
+	protected refused(entry: JobClass, job: number): void {
+		const mayGoOn = this.countElement(entry, job);
+		if (!this.reserve(entry, job) || !mayGoOn) this.leaveArray(entry, job);
+	}
+
+	/** Returns whether its array may have another reservation. A throttled one has no more than could run. */
+	protected countElement(entry: JobClass, job: number): boolean {
+		const {jobs, limits} = this.scheduler;
+		if (jobs.element[job] === 0) return true;
+		const isSame = this.lastArray === jobs.id[job] && this.lastQueue === entry.kind.queue?.name;
+		this.arrayReservations = isSame ? this.arrayReservations + 1 : 1;
+		this.lastArray = jobs.id[job];
+		this.lastQueue = entry.kind.queue?.name;
+		const {throttle} = entry.kind;
+		const mayRun = throttle > 0 ? throttle - limits.runningIn(jobs.id[job]) : Infinity;
+		return this.arrayReservations < Math.min(mayRun, this.parameters.bf_max_job_array_resv);
+	}
+
+	/** Why the pass ends with this job, if it does. */
+	protected endAt(job: number, tested = this.tested, slices = this.plan.promises.sliceCount): Refusal | undefined {
+		const {depth, started} = this;
+		const {bf_max_job_start: mostStarts, bf_node_space_size: size} = this.parameters;
+		if (tested >= depth) return stoppedBy('bf_max_job_test', depth, job);
+		if (slices >= (size || depth) && slices > 1) return stoppedBy('bf_node_space_size', size || depth, job);
+		return mostStarts > 0 && started >= mostStarts ? stoppedBy('bf_max_job_start', mostStarts, job) : undefined;
+	}
+
+	/** Returns whether it did. */
 	protected reserve(entry: JobClass, job: number): boolean {
 		const {plan, parameters, reservationsByQueue} = this;
 		const {jobs} = this.scheduler;
@@ -98,13 +124,7 @@ export class BackfillPass extends SlurmPass {
 		if (reservation.from === Infinity) return false;
 		plan.add(reservation);
 		if (inQueue >= 0) reservationsByQueue.set(queue, inQueue + 1);
-		const isSameArray =
-			this.lastToReserve >= 0 && this.lastToReserve < job && jobs.id[this.lastToReserve] === jobs.id[job];
-		this.arrayReservations = isSameArray ? this.arrayReservations + 1 : 1;
-		this.lastToReserve = job;
-		const {throttle} = entry.kind;
-		const mayRun = throttle > 0 ? throttle - this.scheduler.limits.runningIn(entry.id) : Infinity;
-		return this.arrayReservations < Math.min(mayRun, parameters.bf_max_job_array_resv);
+		return true;
 	}
 }
 

@@ -50,11 +50,11 @@ export class DecidingPass implements Pass {
 	/** Returns whether the later jobs of its class need turns. */
 	private tryStretch(listed: JobClass, entry: JobClass, first: number, end: number): boolean {
 		const {rules} = this;
-		const {judge, round} = this.scheduler;
+		const {round} = this.scheduler;
 		for (let job = first; job < end && rules.end === undefined && !rules.hasLeft(entry, job); job++) {
 			if (round.hasStarted(job)) continue;
 			const bar = rules.bar(entry, job);
-			const verdict = bar ?? rules.parts.verdictOn(entry, job) ?? judge.turn(entry, job);
+			const verdict = bar ?? rules.turn(entry, job);
 			if (verdict.kind === 'starts') {
 				const placement = entry === listed ? verdict.placement : {queue: queueOf(entry), ...verdict.placement};
 				round.startOutOfTurn(listed, job, {...verdict, placement});

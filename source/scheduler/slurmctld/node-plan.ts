@@ -7,37 +7,41 @@ import type {Cluster} from '../cluster/cluster.js';
 import type {Placer} from '../place/placer.js';
 import {Plan, type Reservation} from '../plan/plan.js';
 import type {JobClass} from '../queue/job-class.js';
-import {Slices} from './slices.js';
-import {PlainFutures, WillRun} from './will-run.js';
+import {HostTimelines} from '../speed-ups/host-timelines.js';
+import {type Futures, PlainFutures} from './futures.js';
+import {Promises} from './promises.js';
+import {WillRun} from './will-run.js';
 
 /** What a job with no limit is planned for. */
-const YEAR = 365 * DAY;
+export const YEAR = 365 * DAY;
 
 /** The plan of Slurm's passes, which keep whole hosts for a job, however little of them it needs. */
 export class NodePlan extends Plan {
-	readonly slices: Slices;
+	readonly promises: Promises;
+	protected readonly futures: Futures;
 	/** The hosts that the main pass has not withdrawn; undefined while that is all. */
 	private notWithdrawn: Bitset | undefined = undefined;
 	private readonly willRun: WillRun;
 	private readonly window: number;
-	private readonly resolution: number;
-	private readonly roundsEndsUp: boolean;
-	private readonly looksAhead: boolean;
-	private readonly useful: Bitset;
+	protected readonly resolution: number;
+	protected readonly roundsEndsUp: boolean;
+	protected readonly looksAhead: boolean;
 	private readonly candidates: Bitset;
 	private readonly left: Bitset;
 
 	constructor(cluster: Cluster, placer: Placer, settings: SlurmSettings) {
 		super(cluster, placer, false);
-		const {everyHost} = cluster.resources;
+		const {everyHost, speedUps} = cluster.resources;
 		const {bf_window: minutes, bf_resolution: resolution} = parametersOf(settings);
-		this.slices = new Slices(everyHost);
-		this.willRun = new WillRun(new PlainFutures(cluster, placer, this.hosts), settings);
+		this.promises = new Promises(cluster.resources.hosts.count);
+		this.futures = speedUps.hostTimelines
+			? new HostTimelines(cluster, placer)
+			: new PlainFutures(cluster, placer, this.hosts);
+		this.willRun = new WillRun(this.futures, settings);
 		this.window = minutes * 60;
 		this.resolution = Math.max(1, resolution);
 		this.roundsEndsUp = isFrom(settings, 24.11);
 		this.looksAhead = isFrom(settings, 18);
-		this.useful = everyHost.slice();
 		this.candidates = everyHost.slice();
 		this.left = everyHost.slice();
 	}
@@ -47,9 +51,13 @@ export class NodePlan extends Plan {
 		return this.now + this.window;
 	}
 
+	override get keepsNoHosts(): boolean {
+		return this.reservations.length === 0 && this.notWithdrawn === undefined;
+	}
+
 	override reset(now: number): void {
 		super.reset(now);
-		this.slices.reset(now);
+		this.promises.reset(now);
 		this.notWithdrawn = undefined;
 	}
 
@@ -65,7 +73,7 @@ export class NodePlan extends Plan {
 	override hostsLeftUntil(time: number): Bitset | undefined {
 		if (this.reservations.length === 0) return this.notWithdrawn;
 		this.left.set(this.cluster.resources.everyHost);
-		this.slices.narrow(this.left, this.now, time, this.left);
+		this.promises.narrow(this.left, this.now, time);
 		return this.left;
 	}
 
@@ -76,7 +84,7 @@ export class NodePlan extends Plan {
 			const start = this.willRun.timeFor(jobClass, this.candidates, this.now, from, next, last);
 			if (start > last && start <= next) break;
 			const found = start <= next && start !== Infinity ? (this.willRun.placement as Placement) : undefined;
-			if (found && !this.slices.isPromised(found, this.heldFrom(start), this.heldUntil(start, length))) {
+			if (found && !this.promises.overlaps(found, this.heldFrom(start), this.heldUntil(start, length))) {
 				const placement = found.asked ? found : withWholeHosts(found, this.cluster.resources.slots.total);
 				return {job, from: start, until: start + length, tasks: placement.tasks, placement, isByCount: false};
 			}
@@ -88,7 +96,7 @@ export class NodePlan extends Plan {
 	override add(reservation: Reservation): void {
 		const {from, until, placement} = reservation;
 		const heldUntil = Math.min(this.heldUntil(from, until - from), Math.max(this.windowEnd, from + 1));
-		this.slices.promise(placement as Placement, this.heldFrom(from), heldUntil);
+		this.promises.add(placement as Placement, this.heldFrom(from), heldUntil);
 		this.list(reservation);
 	}
 
@@ -104,16 +112,14 @@ export class NodePlan extends Plan {
 
 	/** The hosts that a job could have all through that time. Returns when others may next come free. */
 	private findCandidates({kind, choices}: JobClass, from: number, until: number): number {
-		const {useful, candidates, slices} = this;
+		const {candidates, promises} = this;
 		const allowed = kind.windows?.allowed(this.cluster.open, from, until) ?? this.cluster.open;
-		useful.fill(0);
+		candidates.fill(0);
 		for (const {option} of choices)
 			for (const {eligible} of option.parts)
-				for (let word = 0; word < useful.length; word++) useful[word] |= eligible[word];
-		for (let word = 0; word < useful.length; word++) useful[word] &= allowed[word];
-		candidates.set(useful);
-		const offered = slices.narrow(candidates, from, until, useful);
-		const next = this.looksAhead ? offered : slices.nextBegin(from);
+				for (let word = 0; word < candidates.length; word++) candidates[word] |= eligible[word] & allowed[word];
+		const freed = promises.narrow(candidates, from, until);
+		const next = this.looksAhead ? freed : promises.nextSlice(from);
 		return Math.min(next, kind.windows?.touches(from, until) ? kind.windows.nextEnd(from) : Infinity);
 	}
 }

@@ -1,4 +1,5 @@
-import {type JobTable, submissionEnd} from '../../model/jobs.js';
+import {firstPassing} from '../../base/search.js';
+import type {JobTable} from '../../model/jobs.js';
 import {amountOn} from '../../model/placement.js';
 import {parametersOf, type SlurmParameters, type SlurmSettings} from '../../model/slurm-settings.js';
 import type {Reservation} from '../plan/plan.js';
@@ -10,11 +11,15 @@ import {Parts} from './parts.js';
 
 export const queueOf = (entry: JobClass) => entry.kind.queue?.name ?? '';
 
-/** The row after the last of its class that was submitted with a job as one array, with no gap between. */
+const firstOfAnother = (id: JobTable['id'], job: number, end: number) =>
+	firstPassing(job, end, row => id[row] !== id[job]);
+
+/** The row after the last of a job's class and array that follow it with no gap. */
 export function stretchEnd(jobs: JobTable, {members, last}: JobClass, job: number): number {
-	return job === last || jobs.element[job] === 0
-		? job + 1
-		: Math.min(submissionEnd(jobs, job, last + 1), members.edgeAfter(job));
+	const {id, element} = jobs;
+	if (job === last || element[job] === 0) return job + 1;
+	const end = members.edgeAfter(job);
+	return id[end - 1] === id[job] ? end : firstOfAnother(id, job, end);
 }
 
 /**
@@ -59,6 +64,11 @@ export abstract class SlurmPass {
 
 	/** The verdict on an entry that the pass will not try. It changes nothing. */
 	abstract bar(entry: JobClass, job: number): Refusal | undefined;
+
+	/** The verdict on one that it does try. */
+	turn(entry: JobClass, job: number): Verdict {
+		return this.parts.verdictOn(entry, job) ?? this.scheduler.judge.turn(entry, job);
+	}
 
 	/** Counts an entry's turn and, if it was tried and refused, keeps hosts for it. */
 	abstract note(entry: JobClass, job: number, verdict: Verdict, wasBarred: boolean): void;

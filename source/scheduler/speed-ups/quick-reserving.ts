@@ -118,14 +118,6 @@ export class QuickReservingPass extends ReservingPass {
 		const {fitter, plan} = this.scheduler;
 		if (fitter.skip(jobClass)) return false;
 		if (jobClass.kind.preemptor || (jobClass.demand.plain && plan.hosts.isEmpty)) return true;
-		if (!fitter.mayHaveRoom(jobClass)) return false;
-		if (plan.hosts.isEmpty && jobClass.kind.speedUps.roomCache) return true;
-		const view = fitter.viewNow(jobClass, true);
-		return jobClass.choices.some(({option, counts}) =>
-			option.parts.every(part => {
-				const tasks = part.count || counts.least;
-				return view.totalRoom(part, tasks, tasks) >= tasks;
-			}),
-		);
+		return fitter.mayFit(jobClass);
 	}
 }

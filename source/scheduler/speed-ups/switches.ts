@@ -72,6 +72,17 @@ const supported = {
 		'ownWindow',
 	],
 	slotCounting: textbookBut('hostLimits', 'windows', 'preemption', 'queueHosts', 'requests', 'hostsMatter'),
+	hostTimelines: [...textbook, 'slurm', 'exclusiveUsers'],
+	gapSearch: [...textbook, 'slurm', 'exclusiveUsers', ...onePart],
+	lazyBackfill: [
+		...textbook,
+		'slurm',
+		'exclusiveUsers',
+		'throttledArray',
+		'wholeHosts',
+		'ownWindow',
+		'resourceOnFirstHost',
+	],
 	idleRounds: textbook,
 } satisfies Record<string, readonly Feature[]>;
 
