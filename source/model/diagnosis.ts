@@ -88,14 +88,16 @@ export interface Diagnosis {
 	readonly unknownNames: readonly {readonly name: string; readonly nearest?: string}[];
 	/** For `RESERVED`. It is the job's own if that is a promise which stands. */
 	readonly reservation?: {readonly job: number; readonly from: number; readonly tasks: number};
+	/** Under Slurm's backfill: the hosts that it keeps whole, and from when, which is its start rounded down. */
+	readonly kept?: {readonly hosts: string; readonly from: number};
 	/** For `PRIORITY`; for `OTHER_PART`, its other parts. */
 	readonly ahead: readonly number[];
 	/** Also: the setting of Slurm's backfill that was used up at the job ahead. */
 	readonly setting?: string;
 	/** For a job that names several queues: the one in which it is nearest to starting, and that all this is about. */
 	readonly queue?: string;
-	/** Whether it must start together with other jobs. */
-	readonly hasParts: boolean;
+	/** Under Slurm's backfill: how far ahead it plans, and whether other jobs must start together with this one. */
+	readonly backfill?: {readonly window: number; readonly hasParts: boolean};
 	readonly outlook?: Outlook;
 	/** For `NEXT_PASS`: when each of Slurm's passes is due; `Infinity` if it waits for something to change. */
 	readonly nextPasses: {readonly main: number; readonly backfill: number};

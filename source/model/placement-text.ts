@@ -1,7 +1,7 @@
 import {numberStart} from '../base/hostlist.js';
 import {getOrInsert} from '../base/maps.js';
 import type {Hosts} from './hosts.js';
-import {appendHost, type Placement, RANGE, sharesOf} from './placement.js';
+import {appendHost, forEachHost, type Placement, RANGE, sharesOf} from './placement.js';
 
 /** A part of a host list. Whoever writes it as bytes may keep those here. */
 export interface Piece {
@@ -109,4 +109,11 @@ export function hostRanges(placement: Placement): ArrayLike<number> {
 
 export function formatPlacement(placement: Placement, hosts: Hosts): string {
 	return formatRuns(hostRanges(placement), hosts, true);
+}
+
+/** Its hosts alone, as a host list. */
+export function hostListOf(placement: Placement, hosts: Hosts): string {
+	const own = new Set<number>();
+	forEachHost(placement, host => own.add(host));
+	return hosts.format([...own].sort((a, b) => a - b));
 }

@@ -5,7 +5,10 @@ import {text} from 'node:stream/consumers';
 import {gzipSync} from 'node:zlib';
 import {expect, onTestFinished, test} from 'vitest';
 import {program, xceSim} from '../support/program.js';
+import {scratchFolder} from '../support/scratch.js';
 import {openTerminal} from '../support/terminal.js';
+
+const {write} = scratchFolder();
 
 test('help and version go to standard output', () => {
 	const {version} = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -55,7 +58,8 @@ test('why --at counts from the first job of a dump', () => {
 });
 
 test('a comparison has the notes of both sides', () => {
-	const {stdout} = xceSim(['compare', dump, '--with-cluster', 'fixtures/slurm/mixed/slurm.conf', '--repeat', '0']);
+	const conf = write('slurm.conf', `${readFileSync('fixtures/slurm/mixed/slurm.conf', 'utf8')}\nCompleteWait=5\n`);
+	const {stdout} = xceSim(['compare', dump, '--with-cluster', conf, '--repeat', '0']);
 	expect(stdout).toMatch(
 		/^Note on the base: The cluster is inferred.*\nNote on the other: Slurm settings that are not/m,
 	);

@@ -6,6 +6,7 @@ import {drive, logLines, scenarioDriver} from '../support/scenario-driver.js';
 import {scratchFolder} from '../support/scratch.js';
 import {scenarioText} from '../support/site-text.js';
 import {allFeatures, sitesWith} from '../support/sites.js';
+import {slurmSitesWith} from '../support/slurm-sites.js';
 
 const {open, load, file} = scenarioDriver();
 const {write, path} = scratchFolder();
@@ -115,15 +116,20 @@ test('a branch is the same, begun or seen on the way forwards or after going bac
 	const look = ({say}) => ['info jobs', 'info hosts', 'info job 1', 'info reservations', 'diff'].map(line => say(line));
 	let branches = 0;
 	await fc.assert(
-		fc.property(sitesWith(allFeatures), fc.nat(12), someChanges, async (site, round, changes) => {
-			const workload = await load(scenarioText(site));
-			const [direct, roundabout] = [drive(workload), drive(workload)];
-			direct.say(`goto round ${round}`, ...changes, 'step 3');
-			roundabout.say('continue', `goto round ${round}`, ...changes, 'continue', 'goto round 0');
-			roundabout.say(`goto round ${direct.debug.engine.round}`);
-			expect(look(roundabout)).toEqual(look(direct));
-			if (direct.debug.original) branches++;
-		}),
+		fc.property(
+			fc.oneof(sitesWith(allFeatures), slurmSitesWith(allFeatures)),
+			fc.nat(12),
+			someChanges,
+			async (site, round, changes) => {
+				const workload = await load(scenarioText(site));
+				const [direct, roundabout] = [drive(workload), drive(workload)];
+				direct.say(`goto round ${round}`, ...changes, 'step 3');
+				roundabout.say('continue', `goto round ${round}`, ...changes, 'continue', 'goto round 0');
+				roundabout.say(`goto round ${direct.debug.engine.round}`);
+				expect(look(roundabout)).toEqual(look(direct));
+				if (direct.debug.original) branches++;
+			},
+		),
 		seeded(Number(process.env.XCE_SIM_RUNS ?? 40)),
 	);
 	expect(branches).toBeGreaterThan(25);

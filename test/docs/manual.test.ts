@@ -143,7 +143,19 @@ describe('what the pages name exists', () => {
 	});
 
 	test('flags, of the command that they stand with', () => {
-		const others = ['apt-get', 'g++', 'git', 'npm', 'npx', 'sacct', 'sacctmgr', 'sbatch', 'scontrol', 'squeue'];
+		const others = [
+			'apt-get',
+			'g++',
+			'git',
+			'npm',
+			'npx',
+			'sacct',
+			'sacctmgr',
+			'sbatch',
+			'scontrol',
+			'squeue',
+			'sshare',
+		];
 		const ofScripts = ['bench/speed.js', 'bench/exact.js', 'scripts/screenshot.js'].flatMap(path =>
 			Array.from(readFileSync(path, 'utf8').matchAll(/(\w+): {type: /g), match => match[1]),
 		);

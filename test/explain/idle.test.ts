@@ -9,6 +9,7 @@ import {seeded} from '../support/fuzz.js';
 import {drive, logLines, scenarioDriver} from '../support/scenario-driver.js';
 import {scenarioText} from '../support/site-text.js';
 import {allFeatures, sitesWith} from '../support/sites.js';
+import {slurmSitesWith} from '../support/slurm-sites.js';
 
 const {open, load} = scenarioDriver();
 
@@ -72,7 +73,7 @@ test('the causes add up to what is free, and every one occurs', {timeout: 120_00
 	const seen = new Set();
 	const sum = amounts => amounts.reduce((total, amount) => total + amount, 0);
 	await fc.assert(
-		fc.property(sitesWith(allFeatures), async site => {
+		fc.property(fc.oneof(sitesWith(allFeatures), slurmSitesWith(allFeatures)), async site => {
 			const {say, debug} = drive(await load(scenarioText(site)));
 			for (const move of ['step', 'step 2', 'next', 'step 3', 'step 3']) {
 				say(move);

@@ -112,8 +112,14 @@ describe('backfill', () => {
 		const site = {hosts: nodes(1, 4), jobs: [job(600, {tasks: 2}), job(600, {tasks: 3}), job(1000)]};
 		expect(await startsOf(site)).toEqual([1, 602, 602]);
 		expect(await sayAt(5, site, 'info reservations')).toMatch(/ 2 4 00:10:01 .* n1:4/);
+		expect(await sayAt(5, site, 'info job 3')).toContain('all of n1 reserved from 00:10:01 (00:10 by bf_resolution)');
 		expect(await sayAt(5, site, 'info idle')).toMatch(/reserved\D*2/);
 	});
+
+	test('says so when it finds no start within bf_window', async () =>
+		expect(await sayAt(5, {parameters: {bf_window: 5}, jobs: blocked}, 'info job 2')).toContain(
+			'Backfill finds no start for it within bf_window, 5m.',
+		));
 
 	test('plans with limits, not run times', async () =>
 		expect(await startsOf({jobs: [...blocked, {runtime: 1}]})).toEqual([1, 602, 703]));
@@ -196,6 +202,11 @@ describe('the choice of hosts', () => {
 	])('takes %s', async (_, site, more, hosts) =>
 		expect(await hostsOf({...site, jobs: [job(10, more)]})).toEqual([hosts]),
 	);
+
+	test('cannot be both required and left to the request', () =>
+		expect(rowsOf({jobs: [job(10, {requiredHosts: 'n2', request: 'order[slots]'})]})).rejects.toThrow(
+			'requiredHosts cannot go with order[]',
+		));
 
 	test('takes the least loaded, if told to', async () => {
 		const site = {hosts: nodes(2, 4), jobs: [job(10), job(10)]};

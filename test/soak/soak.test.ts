@@ -64,10 +64,19 @@ async function loadBranch(site) {
 	return debug.engine.workload;
 }
 
+/** The same, branched into Slurm's scheduler. */
+async function loadSlurmBranch(site) {
+	const moves = [`step ${1 + (site.jobs.length % 5)}`, 'set SchedulerType=sched/backfill', 'set policy=site'];
+	const {workload, state} = debugged(await loadRecord(site), ...moves).debug.engine;
+	expect(state.site).toMatchObject({policy: 'site', scheduler: {policy: 'slurm'}});
+	return workload;
+}
+
 const courses = [
 	['a simulation', sites, site => load('site.yaml', scenarioText(site))],
 	['a record', logSites.map(site => ({...site, events: []})), loadRecord],
 	['a branch off a record', logSites.map(site => ({...site, events: []})), loadBranch],
+	["a branch off a record to Slurm's scheduler", logSites.map(site => ({...site, events: []})), loadSlurmBranch],
 ];
 
 test.for(courses)('going on from snapshots of %s gives the decisions of never having stopped', {timeout}, course => {

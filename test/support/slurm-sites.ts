@@ -32,7 +32,7 @@ function parametersFor(depth) {
 
 const jobExtras = record({
 	alsoIn: oneTimeIn(6, fc.subarray(['high', 'low', 'other'], {minLength: 1})),
-	required: oneTimeIn(12, listOf(fc.nat(99), 1, 2)),
+	required: oneTimeIn(5, listOf(fc.nat(99), 1, 2)),
 	nice: rarely(between(1, 500)),
 	joinsNext: oneTimeIn(15, yes),
 });
@@ -103,7 +103,10 @@ function underSlurm([site, {scheduler, stretch, weights, hostsOnLeaf, queues, no
 	const isPart = index => [index, index + 1].every(at => site.jobs[at] && !site.jobs[at].elements);
 	const leads = index => isPart(index) && index % 2 === 0 && extrasOf(index).joinsNext;
 	const withExtras = (job, index) => {
-		const {alsoIn, required, nice} = extrasOf(index);
+		const {alsoIn, nice} = extrasOf(index);
+		const leavesHostsOpen =
+			!(job.span || job.order || job.same || job.request) && job.usage.every(({resource}) => resource !== 'licence');
+		const required = leavesHostsOpen ? extrasOf(index).required : undefined;
 		const leader = [index, index - 1].find(leads);
 		return {
 			...job,

@@ -53,7 +53,8 @@ function gridLines(view: PlanView, grid: Grid): Line[] {
 		tones.set(block, tone);
 		const glyph = isWindow ? '▒' : isReserved ? '░' : isTop ? '▇' : '█';
 		const full = `${block.isSelected ? '▸' : ''}${block.label}`;
-		const label = named.has(block) ? '' : ([full, full.split(' (')[0]].find(text => widthOf(text) < length) ?? '');
+		const texts = [block.hosts ? `${full} on ${block.hosts}` : full, full, full.split(' (')[0]];
+		const label = named.has(block) ? '' : (texts.find(text => widthOf(text) < length) ?? '');
 		if (label) named.add(block);
 		return [
 			[label, block.isSelected ? 'selected' : 'plain'],
@@ -80,7 +81,8 @@ function timeAxis(span: number, width: number): string {
 }
 
 function selectionText({running, reserved, wanted}: PlanView): string {
-	const size = ({label, slots}: PlanBlock) => `▸${label}: ${plural(slots, 'slot')}`;
+	const size = ({label, slots, hosts}: PlanBlock) =>
+		`▸${label}: ${hosts ? `all of ${hosts}, ` : ''}${plural(slots, 'slot')}`;
 	const length = ({from, until}: PlanBlock) =>
 		until === Infinity ? 'with no limit' : `for ${formatDuration(until - from)}`;
 	const run = running.find(({isSelected}) => isSelected);

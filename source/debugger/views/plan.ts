@@ -1,13 +1,17 @@
 import {DAY, HOUR, MINUTE, plural} from '../../base/units.js';
 import {lastRoundPlan} from '../../explain/reservations.js';
 import {windowPurpose, windowsAhead} from '../../explain/windows.js';
-import {jobAndUser} from '../../explain/wording.js';
+import {briefly, jobAndUser} from '../../explain/wording.js';
+import {hostListOf} from '../../model/placement-text.js';
+import {slurmSchedulerOf} from '../../model/site.js';
 import type {Scene} from '../scene.js';
 
 /** A job, or several thin ones, as slots over time. Times are seconds from now. */
 export interface PlanBlock {
 	readonly label: string;
 	readonly slots: number;
+	/** Of a reservation that keeps whole hosts. */
+	readonly hosts?: string;
 	readonly from: number;
 	readonly until: number;
 	readonly isSelected: boolean;
@@ -90,7 +94,10 @@ export function planView(scene: Scene, {job: selected = -1}: {job?: number} = {}
 		.filter(({slots}) => slots > 0);
 	const slots = each.reduce((sum, run) => sum + run.slots, cluster.freeSlots);
 	const running = mergeThin(each, slots * THINNEST);
-	const reserved = reservations.map(({job, tasks, from, until}) => block(job, tasks, from, until));
+	const reserved = reservations.map(({job, tasks, from, until, placement}) => ({
+		...block(job, tasks, from, until),
+		...(placement && slurmSchedulerOf(state.site) && {hosts: briefly(hostListOf(placement, cluster.resources.hosts))}),
+	}));
 	const isUnplanned =
 		selected >= 0 && state.pendingAmong([[selected, selected + 1]]).length > 0 && !reserved.some(b => b.isSelected);
 	const asked = isUnplanned ? scheduler.requestOf(selected).fewestSlots : Infinity;

@@ -1,6 +1,6 @@
 import {plural} from '../../base/units.js';
 import type {Diagnosis} from '../../model/diagnosis.js';
-import {jobInProse} from '../wording.js';
+import {briefly, jobInProse} from '../wording.js';
 import type {Reason} from './shared/definition.js';
 import {outlookText} from './shared/phrases.js';
 
@@ -14,7 +14,10 @@ export const reserved: Reason = {
 	},
 	sentences: (diagnosis, setting) => {
 		const {job, from, tasks} = diagnosis.reservation as NonNullable<Diagnosis['reservation']>;
-		const whose = `${jobInProse(setting.jobs, job)}, which has ${plural(tasks, 'slot')} reserved from ${setting.clock(from)}`;
+		const {kept} = diagnosis;
+		const what = kept ? `all of ${briefly(kept.hosts)}` : plural(tasks, 'slot');
+		const rounded = kept && kept.from < from ? ` (${setting.clock(kept.from)} by bf_resolution)` : '';
+		const whose = `${jobInProse(setting.jobs, job)}, which has ${what} reserved from ${setting.clock(from)}${rounded}`;
 		return [
 			job === diagnosis.job
 				? 'There is room now, but it keeps the start that it was promised until something ends or changes.'

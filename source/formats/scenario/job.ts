@@ -11,6 +11,7 @@ import {endings, type JobProfile} from '../../model/jobs.js';
 import type {Site} from '../../model/site.js';
 import {parseDependency} from '../../request/dependency.js';
 import {parseRequest} from '../../request/request.js';
+import type {RequestPart} from '../../request/syntax.js';
 import {requireDeclared} from './check-policies.js';
 import {EntryError, within} from './entry-error.js';
 import {recordedSchema} from './log.js';
@@ -153,6 +154,15 @@ function checkReservation(wanted: string, {maintenance = []}: Declarations): voi
 	throw new EntryError(`unknown reservation ${quoted(wanted)}${hint}`, ['reservation']);
 }
 
+/** A request that says how to choose its hosts is placed as it says, which could leave the required ones out. */
+function checkLeavesHostsOpen(request: string): void {
+	const chooses = ({order, same, span}: RequestPart) =>
+		order.length + same.length > 0 || span?.kind === 'balanced' || (span?.kind === 'hosts' && span.size > 1);
+	if (!parseRequest(request).options.flat().some(chooses)) return;
+	const message = 'requiredHosts cannot go with order[], same[], span[balanced] or span[hosts=] above 1 in the request';
+	throw new EntryError(message, ['requiredHosts']);
+}
+
 /** The queue of a job that lists several. */
 export function queueAmong(queues: string, queue?: string): string {
 	const listed = queues.split(',');
@@ -187,6 +197,7 @@ export function addJob(builder: JobBuilder, entry: JobEntry & {id: string}, site
 	const {request, hosts, array, recorded, queues} = entry;
 	const {min, max} = entry.tasks ?? (hosts ? tasksFor(hosts, request) : {min: 1, max: 1});
 	if (site) checkNames(entry, site);
+	if (entry.requiredHosts && request) checkLeavesHostsOpen(request);
 	const queue = queues
 		? queueAmong(queues, entry.queue)
 		: (entry.queue ?? (site && (site.queues[0]?.name ?? 'normal')));

@@ -1,12 +1,14 @@
 import {nearest} from '../../base/nearest.js';
 import type {Diagnosis, NearMiss, Outlook, Shortfall} from '../../model/diagnosis.js';
 import {shareAHost} from '../../model/placement.js';
+import {hostListOf} from '../../model/placement-text.js';
 import {hostChecks, type MainReason, type PendingReason, type ResourceReason} from '../../model/reason.js';
 import {followsRecord} from '../../model/site.js';
 import {smallestShare} from '../place/task-counts.js';
 import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
 import {ExplainingPass} from '../slurmctld/explaining-pass.js';
+import {NodePlan} from '../slurmctld/node-plan.js';
 import type {Refusal} from '../verdict.js';
 import {type HostsAlike, takeCensus} from './census.js';
 import {choiceToExplain} from './shortfall.js';
@@ -16,7 +18,7 @@ const noPasses = {main: Infinity, backfill: Infinity};
 
 /** The numbers behind a verdict that has its cause. Call it at the job's turn in a rehearsal. */
 export function diagnose(scheduler: Scheduler, job: number, refusal: Refusal): Omit<Diagnosis, 'obstacles'> {
-	const {fitter, cluster, demands, site, round} = scheduler;
+	const {fitter, cluster, demands, site} = scheduler;
 	const {reason: main, shortfall} = refusal;
 	const jobClass = scheduler.queue.classIn(job, refusal.queue);
 	const {demand} = jobClass;
@@ -44,11 +46,26 @@ export function diagnose(scheduler: Scheduler, job: number, refusal: Refusal): O
 		ahead: main === 'PRIORITY' || main === 'OTHER_PART' ? (refusal.by ?? []) : [],
 		setting: refusal.setting,
 		queue: refusal.queue,
-		hasParts: round.walker instanceof ExplainingPass && !!round.walker.rules.parts.partsOf(job),
+		...ofBackfill(scheduler, job, refusal),
 		nextPasses: scheduler.slurmClocks?.dueAfter(scheduler.now, scheduler.moves.starts.length > 0) ?? noPasses,
 		isRecorded: followsRecord(site),
 		recordedStart: scheduler.jobs.recordedStart[job],
 		outlook: hasOutlook && refusal.kind !== 'skipped' ? outlookOf(scheduler, job, jobClass, refusal) : undefined,
+	};
+}
+
+function ofBackfill(
+	{plan, depth, round: {walker}, cluster}: Scheduler,
+	job: number,
+	{reservation}: Refusal,
+): Pick<Diagnosis, 'backfill' | 'kept'> {
+	if (!(plan instanceof NodePlan && walker instanceof ExplainingPass) || depth === 0) return {};
+	return {
+		backfill: {window: plan.windowEnd - plan.now, hasParts: !!walker.rules.parts.partsOf(job)},
+		kept: reservation?.placement && {
+			hosts: hostListOf(reservation.placement, cluster.resources.hosts),
+			from: plan.heldFrom(reservation.from),
+		},
 	};
 }
 
@@ -107,7 +124,7 @@ function outlookOf(scheduler: Scheduler, job: number, jobClass: JobClass, {kind}
 	const {walker} = round;
 	const {from: time, placement} =
 		walker instanceof ExplainingPass
-			? walker.rules.reservationFor(jobClass, job)
+			? walker.rules.reservationFor(jobClass, job, scheduler.depth > 0 ? (plan as NodePlan).windowEnd : Infinity)
 			: (!promises.mayMove && promises.byJob.get(job)) || plan.find(job, jobClass);
 	if (time === Infinity) return undefined;
 	const ending = cluster.allocations.toArray().filter(({plannedEnd, serial}) => plannedEnd === time && serial === 0);
