@@ -66,6 +66,12 @@ export function withWholeHosts(asked: Placement, slots: ArrayLike<number>): Plac
 	return {tasks, ranges, needs: asked.needs, asked, queue: asked.queue};
 }
 
+/** For a job that names several queues, unless it says already which it starts in. */
+export function inQueue(placement: Placement, queue: string): Placement {
+	if (placement.queue !== undefined) return placement;
+	return {...placement, queue, asked: placement.asked && {...placement.asked, queue}};
+}
+
 export function shareAHost({ranges: a}: Placement, {ranges: b}: Placement): boolean {
 	for (let inA = 0; inA < a.length; inA += RANGE) {
 		for (let inB = 0; inB < b.length; inB += RANGE)

@@ -20,7 +20,8 @@ test.each(readdirSync(root))("%s: under site, each job has Slurm's nodes and nea
 		.split('\n')
 		.map(line => line.split('|'));
 	expect(real.length).toBeGreaterThan(5);
-	for (const cells of real) {
+	const lastAttempts = new Map(real.map(cells => [cells[0], cells]));
+	for (const cells of lastAttempts.values()) {
 		const [id, start, nodes] = ['JobID', 'Start', 'NodeList'].map(name => cells[header.indexOf(name)]);
 		const ours = rows.find(row => row.job_id === id);
 		expect(

@@ -2,6 +2,7 @@
 import {describe, expect, test} from 'vitest';
 import {lastRoundPlan} from '../../source/explain/reservations.js';
 import {jobName} from '../../source/model/job-ids.js';
+import {recordingOf} from '../support/recording.js';
 import {replay} from '../support/replay.js';
 import {scenarioDriver} from '../support/scenario-driver.js';
 
@@ -225,6 +226,11 @@ describe('a job in several queues', () => {
 
 	test('starts in the first that has room', async () =>
 		expect(await hostsOf({queues, jobs: [either, either]})).toEqual(['n1:1', 'n2:1']));
+
+	test('is recorded in the queue that it started in, also on whole hosts', async () => {
+		const jobs = [job(60, {queues: ['b', 'a'], exclusive: true})];
+		expect(recordingOf(await load(slurm({hosts: nodes(2, 4), queues, jobs})))).toContain('"job":"1","queue":"a"');
+	});
 
 	test('reserves in each, unless bf_one_resv_per_job', async () => {
 		expect(await sayAt(10, busy, 'info reservations')).toMatch(/n1:1.*n2:1/);

@@ -1,3 +1,4 @@
+import {inQueue} from '../../model/placement.js';
 import type {Pass} from '../passes/pass.js';
 import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
@@ -56,7 +57,7 @@ export class DecidingPass implements Pass {
 			const bar = rules.bar(entry, job);
 			const verdict = bar ?? rules.turn(entry, job);
 			if (verdict.kind === 'starts') {
-				const placement = entry === listed ? verdict.placement : {queue: queueOf(entry), ...verdict.placement};
+				const placement = entry === listed ? verdict.placement : inQueue(verdict.placement, queueOf(entry));
 				round.startOutOfTurn(listed, job, {...verdict, placement});
 				rules.parts.startOthers(job);
 			}

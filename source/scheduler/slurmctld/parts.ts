@@ -1,4 +1,5 @@
 import {type JobTable, profileOf} from '../../model/jobs.js';
+import {inQueue} from '../../model/placement.js';
 import {Run} from '../cluster/allocation.js';
 import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
@@ -121,7 +122,7 @@ export class Parts {
 		const hasSeveral = queue.classOf(part).inEachQueue !== undefined;
 		for (const entry of this.entriesOf(part)) {
 			const found = fitter.skip(entry) ? undefined : fitter.attempt(entry);
-			const placement = found && hasSeveral ? {...found, queue: entry.kind.queue?.name} : found;
+			const placement = found && hasSeveral ? inQueue(found, entry.kind.queue?.name ?? '') : found;
 			if (placement) return {kind: 'starts', placement, victims: noVictims};
 		}
 		return undefined;
