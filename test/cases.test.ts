@@ -5,7 +5,7 @@
 //   ? 2                its exit status (0 if not given)
 //   ~ REGEX            found in its output;  ! REGEX  not found;  a leading (?i) ignores case
 //   = KEY JSON         a key of the JSON that it prints
-//   job_id,start       any other line: CSV, compared with its own on these columns, job by job
+//   job_id,start       any other line: CSV, compared with its own on these columns, job by job; 60±5 allows 55 to 65
 import {readdirSync, readFileSync} from 'node:fs';
 import {basename, dirname, join} from 'node:path';
 import {parse} from 'csv-parse/sync';
@@ -28,7 +28,14 @@ const toRegExp = pattern => (pattern.startsWith('(?i)') ? new RegExp(pattern.sli
 
 function rowsById(csv, columns) {
 	const rows = parse(csv, {columns: true});
-	return Object.fromEntries(rows.map(row => [row.job_id, columns.map(column => `${column}=${row[column]}`)]));
+	return Object.fromEntries(
+		rows.map(row => [row.job_id, Object.fromEntries(columns.map(column => [column, row[column]]))]),
+	);
+}
+
+function isNear(wanted, got) {
+	const [middle, margin] = wanted?.split('±') ?? [];
+	return margin !== undefined && got !== '' && Math.abs(got - middle) <= Number(margin);
 }
 
 function checkStep(folder, file, {command, lines}) {
@@ -50,7 +57,10 @@ function checkStep(folder, file, {command, lines}) {
 	const csv = lines.filter(line => !/^[<?~!=] /.test(line));
 	if (csv.length === 0) return;
 	const columns = csv[0].split(',');
-	expect(rowsById(stdout, columns), command).toEqual(rowsById(csv.join('\n'), columns));
+	const [got, wanted] = [stdout, csv.join('\n')].map(text => rowsById(text, columns));
+	for (const [id, row] of Object.entries(got))
+		for (const column of columns) if (isNear(wanted[id]?.[column], row[column])) row[column] = wanted[id][column];
+	expect(got, command).toEqual(wanted);
 }
 
 const cases = readdirSync(root, {recursive: true}).filter(path => path.endsWith('.expect'));

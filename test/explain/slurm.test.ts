@@ -38,7 +38,7 @@ function checkTurns(workload) {
 			if (reason !== 'NEXT_PASS') continue;
 			// Unless something happens first, the next round is the pass that it names.
 			const due = Math.min(...Object.values(turn.diagnosis.nextPasses));
-			expect(due, turn.sentence).toBeLessThan(Infinity);
+			expect(due, turn.trace[0][0]).toBeLessThan(Infinity);
 			expect(engine.state.control.nextDue(engine.now)).toBe(due);
 			expect(untraced[engine.round].time).toBeLessThanOrEqual(Math.max(due, engine.now));
 		}

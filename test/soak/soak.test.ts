@@ -66,7 +66,7 @@ async function loadBranch(site) {
 
 /** The same, branched into Slurm's scheduler. */
 async function loadSlurmBranch(site) {
-	const moves = [`step ${1 + (site.jobs.length % 5)}`, 'set SchedulerType=sched/backfill', 'set policy=site'];
+	const moves = [`step ${1 + (site.jobs.length % 5)}`, 'set policy=site SchedulerType=sched/backfill'];
 	const {workload, state} = debugged(await loadRecord(site), ...moves).debug.engine;
 	expect(state.site).toMatchObject({policy: 'site', scheduler: {policy: 'slurm'}});
 	return workload;

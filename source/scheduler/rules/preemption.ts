@@ -122,13 +122,13 @@ export class Preemption implements AllocationListener {
 
 	/** Reads the cluster as if all that a job could preempt had made way. */
 	withoutVictims<Reading>(job: number, now: number, queue: string, read: () => Reading): Reading {
-		const {moves} = this.parts;
+		const {moves, limits} = this.parts;
 		const candidates = this.candidatesFor(job, now, queue);
-		this.isTrying = true;
+		this.isTrying = limits.isFrozen = true;
 		const evictions = candidates.map(run => moves.tryEviction(run, this.modeFor(run.job, job), job, now));
 		const reading = read();
 		for (const eviction of evictions) moves.undoEviction(eviction);
-		this.isTrying = false;
+		this.isTrying = limits.isFrozen = false;
 		return reading;
 	}
 
