@@ -1,9 +1,13 @@
+import {forEachHost} from '../../model/placement.js';
 import {mainReasons} from '../../model/reason.js';
+import {setBit} from '../cluster/bitset.js';
 import {Next, Walker} from '../passes/pass.js';
 import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
 import {type Refusal, refuse, type Verdict} from '../verdict.js';
+import {fitsOn} from './fits-on.js';
 import type {MainPass} from './main-pass.js';
+import type {NodePlan} from './node-plan.js';
 import {queueOf, type SlurmPass, stretchEnd} from './slurm-pass.js';
 
 const nextPass = refuse('notReached', 'NEXT_PASS');
@@ -75,7 +79,31 @@ export class ExplainingPass extends Walker {
 		if (listed.inEachQueue === undefined) return this.verdictIn(listed, job);
 		const nearness = ({reason}: Refusal) => mainReasons.indexOf(reason);
 		const verdicts = listed.inEachQueue.map(entry => ({...this.verdictIn(entry, job), queue: queueOf(entry)}));
-		return verdicts.reduce((best, verdict) => (nearness(verdict) > nearness(best) ? verdict : best));
+		const entries = listed.inEachQueue;
+		const isInItsOwnWay = ({reason}: Refusal, at: number) => {
+			const earlier = entries.filter((_, index) => index < at && verdicts[index].kind !== 'skipped');
+			return reason === 'NEXT_PASS' && earlier.length > 0 && !this.startsAfter(earlier, entries[at], job);
+		};
+		return verdicts.reduce((best, verdict, at) =>
+			nearness(verdict) > nearness(best) && !isInItsOwnWay(verdict, at) ? verdict : best,
+		);
+	}
+
+	/** Whether an entry would still start once the job's entries in its earlier queues have kept hosts. */
+	private startsAfter(earlier: readonly JobClass[], entry: JobClass, job: number): boolean {
+		const {rules, main, scheduler} = this;
+		if (rules.parts.partsOf(job)) return true;
+		if (main === undefined) return !!rules.end || (rules as MainPass).wouldStart(entry, job, earlier);
+		if (main.wouldStart(entry, job, earlier)) return true;
+		if (rules.bar(entry, job)) return false;
+		const plan = scheduler.plan as NodePlan;
+		const until = plan.now + entry.limit;
+		const left = (plan.hostsLeftUntil(until) ?? scheduler.cluster.resources.everyHost).slice();
+		for (const other of earlier) {
+			const {from, placement} = rules.reservationFor(other, job, plan.windowEnd);
+			if (placement && plan.heldFrom(from) <= until) forEachHost(placement, host => setBit(left, host, false));
+		}
+		return fitsOn(scheduler, entry, job, left);
 	}
 
 	private verdictIn(entry: JobClass, job: number): Refusal {

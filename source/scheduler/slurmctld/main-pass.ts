@@ -2,6 +2,7 @@ import {profileOf} from '../../model/jobs.js';
 import {type Bitset, countCommon} from '../cluster/bitset.js';
 import type {JobClass} from '../queue/job-class.js';
 import {type Refusal, refuse, type Verdict} from '../verdict.js';
+import {fitsOn} from './fits-on.js';
 import {queueOf, SlurmPass} from './slurm-pass.js';
 
 const tooDeep = refuse('notReached', 'NEXT_PASS');
@@ -37,17 +38,17 @@ export class MainPass extends SlurmPass {
 		this.isAlongside = true;
 	}
 
-	/** Alongside: whether it would start an entry at this turn. */
-	wouldStart(entry: JobClass, job: number): boolean {
-		const {fitter, preemption, now} = this.scheduler;
+	/** Whether it would start an entry at this turn, once the job's `earlier` entries have had their hosts withdrawn. */
+	wouldStart(entry: JobClass, job: number, earlier: readonly JobClass[] = []): boolean {
+		const {fitter, cluster} = this.scheduler;
 		if (this.bar(entry, job) || fitter.skip(entry)) return false;
-		const fits = () => {
-			const view = fitter.viewNow(entry, false);
-			view.caps = entry.kind.shapingCaps;
-			view.unfilled = this.left;
-			return !!fitter.placeMinimum(entry, view);
-		};
-		return fits() || (!!entry.kind.preemptor && preemption.withoutVictims(job, now, queueOf(entry), fits));
+		let {left} = this;
+		for (const other of earlier) {
+			if (this.bar(other, job) || !this.blocks(other, job, leftToBackfill)) continue;
+			const [{inQueue}] = other.demand.options[0].parts;
+			left = (left ?? cluster.resources.everyHost).map((word, at) => word & ~inQueue[at]);
+		}
+		return fitsOn(this.scheduler, entry, job, left);
 	}
 
 	/** Alongside: gives an entry its turn, in which it starts nothing. */
