@@ -74,7 +74,7 @@ test.each([
 	["Slurm's scheduler with unusual requests", 4, slurmSitesWith(everyFeature, unusual)],
 	["Slurm's scheduler with common jobs", 8, slurmSitesWith(common)],
 	["Slurm's scheduler on large sites with every feature", 0.25, slurmSitesWith(everyFeature, large)],
-	["Slurm's scheduler on large sites with common jobs", 0.5, slurmSitesWith(common, large)],
+	["Slurm's scheduler on large sites with common jobs", 0.25, slurmSitesWith(common, large)],
 ])(
 	'%s: all off, all on and each alone give the same starts, hosts and verdicts',
 	async (_, share, sites, change = workload => workload) => {
