@@ -154,7 +154,8 @@ export class HostTimelines extends Futures implements AllocationListener {
 
 	private findRoom({choices: [{option, counts}], roomTimes}: JobClass, host: number): void {
 		const [part] = option.parts;
-		const share = smallestShare(part, part.count || counts.least);
+		// The order of same[] groups rests on every host with any room.
+		const share = part.sameKeys ? 1 : smallestShare(part, part.count || counts.least);
 		const timeline = this.timelines[host];
 		const {times} = timeline;
 		let time = -Infinity;
