@@ -55,8 +55,6 @@ export interface SlurmSettings {
 	readonly select?: (typeof selectPlugins)[number];
 	/** `CR_LLN`. */
 	readonly leastLoaded?: boolean;
-	/** Seconds past its limit at which a job is taken to end once it is overdue: `KillWait` and `OverTimeLimit`. */
-	readonly overTime?: number;
 	readonly parameters?: Partial<SlurmParameters>;
 	/** Under `topology/tree`. */
 	readonly switches?: readonly NetworkSwitch[];

@@ -89,9 +89,9 @@ describe('slurm.conf', () => {
 	test('gives the scheduler, and lists once what is not modelled', () => {
 		const conf = 'SchedulerParameters = bf_max_job_test=40,defer\nCompleteWait=5\nMaxMemPerNode=0';
 		const {site, notes} = read(conf, conf);
-		expect(site.scheduler).toEqual({policy: 'slurm', backfill: true, overTime: 30, parameters: {bf_max_job_test: 40}});
+		expect(site.scheduler).toEqual({policy: 'slurm', backfill: true, parameters: {bf_max_job_test: 40}});
 		expect(notes).toEqual(['Slurm settings that are not modelled: defer, CompleteWait.']);
-		expect(siteOf('SchedulerType=sched/builtin').scheduler).toEqual({policy: 'slurm', backfill: false, overTime: 30});
+		expect(siteOf('SchedulerType=sched/builtin').scheduler).toEqual({policy: 'slurm', backfill: false});
 	});
 });
 

@@ -26,12 +26,11 @@ function log(...rows) {
 describe('the scheduler', () => {
 	test('takes parameters under old names, and the time that an overdue job has', () => {
 		const conf = `SchedulerParameters==max_job_bf=7,bf_interval=-1,bf_busy_nodes,bf_continue
-			PreemptParameters=youngest_first\nKillWait=5\nOverTimeLimit=2\nSelectTypeParameters=CR_Core,CR_LLN`;
+			PreemptParameters=youngest_first\nSelectTypeParameters=CR_Core,CR_LLN`;
 		expect(siteOf(conf).scheduler).toEqual({
 			policy: 'slurm',
 			backfill: false,
 			leastLoaded: true,
-			overTime: 125,
 			parameters: {bf_max_job_test: 7, bf_busy_nodes: true, preempt_youngest_first: true},
 		});
 	});
@@ -49,8 +48,12 @@ describe('the scheduler', () => {
 
 	test('a slurm.conf that stands in keeps the release that scontrol shows', () => {
 		const shown = {file: 'config', text: 'ClusterName = a\nSLURM_VERSION = 24.05.1'};
-		const {site} = readSlurmCluster([shown, {file: 'conf', text: 'ClusterName=a\nKillWait=9'}], 'UTC', [shown]);
-		expect(site.scheduler).toMatchObject({version: '24.05', overTime: 9});
+		const {site} = readSlurmCluster(
+			[shown, {file: 'conf', text: 'ClusterName=a\nSchedulerType=sched/builtin'}],
+			'UTC',
+			[shown],
+		);
+		expect(site.scheduler).toMatchObject({version: '24.05', backfill: false});
 	});
 
 	test('hosts go by weight, and then by name with numbers by value', () => {

@@ -90,6 +90,17 @@ describe('a priority', () => {
 		expect(scores()).toEqual([Math.min(100, expected + 50)]);
 	});
 
+	test('has the size that a job would be given, once it has been recomputed', async () => {
+		const rows = [
+			{tasks: 4, askedTasks: 3},
+			{tasks: 9, exclusive: true},
+		];
+		const {order, scores} = await orderOf({priority: {weights: {size: 6400}, period: 60}}, rows);
+		expect(scores()).toEqual([800 + 300, 800 + 900]);
+		order.advance(60, true);
+		expect(scores()).toEqual([800 + 400, 800 + 1600]);
+	});
+
 	test('keeps apart the profiles that may score differently', async () => {
 		const rows = [{}, {nice: 1}, {askedHosts: 2}, {askedTasks: 2}, {request: 'rusage[gpu=1]'}, {queue: 'all'}];
 		const {order} = await orderOf({priority: {resourceWeights: {gpu: 1}}, queues}, rows);

@@ -35,6 +35,8 @@ export function slurmCluster(files = {}) {
 	return {
 		/** Runs a command in the cluster as root, and returns what it prints. */
 		run,
+		/** The file and arguments of a call of `cluster.sh`, for those who must not block. */
+		command: (verb, ...args) => [script, [verb, folder, ...args]],
 		/** Submits a job as u1, u2 or u3, and returns its id. */
 		submit: (user, command, ...options) => call('as', user, 'sbatch', '--parsable', ...options, '--wrap', command),
 		haltController: () => call('halt-controller'),

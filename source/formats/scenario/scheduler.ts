@@ -1,19 +1,7 @@
 import {plainPolicies, type SiteScheduler} from '../../model/site.js';
 import {type SlurmSettings, selectPlugins, slurmNumbers, slurmSwitches} from '../../model/slurm-settings.js';
 import {EntryError} from './entry-error.js';
-import {
-	choice,
-	commaList,
-	duration,
-	flag,
-	hostList,
-	list,
-	mapping,
-	name,
-	scalar,
-	slurmPriority,
-	whole,
-} from './values.js';
+import {choice, commaList, flag, hostList, list, mapping, name, scalar, slurmPriority, whole} from './values.js';
 
 function numberOf(key: string) {
 	if (key === 'bf_min_prio_reserve') return slurmPriority;
@@ -43,7 +31,6 @@ const slurmKeys = {
 	backfill: flag.optional().describe('False for sched/builtin.'),
 	select: choice(selectPlugins).optional().describe('Its SelectType. Default: cons_tres.'),
 	leastLoaded: flag.optional().describe('Jobs go to the least loaded hosts, as with CR_LLN.'),
-	overTime: duration.optional().describe('How long past its limit an overdue job is taken to run.'),
 	parameters: parameters.optional().describe("Its SchedulerParameters, in Slurm's units."),
 	switches: list(networkSwitch).optional().describe('The tree of topology.conf.'),
 } satisfies Record<keyof SlurmSettings, unknown>;

@@ -1,182 +1,88 @@
-import {Engine, Next} from '../../../engine/engine.js';
-import type {Guide, GuidedStart} from '../../../engine/guide.js';
-import {Phase} from '../../../engine/state.js';
 import {JobLabels} from '../../../model/job-labels.js';
-import {type JobTable, profileOf} from '../../../model/jobs.js';
-import {sharesOf, tasksOn} from '../../../model/placement.js';
+import {slurmSchedulerOf} from '../../../model/site.js';
 import type {Workload} from '../../../model/workload.js';
-import type {Run} from '../../../scheduler/index.js';
-import {type Blame, blame, type Stray, Witness} from './causes.js';
-import {EARLY_SECONDS, type Fidelity, type MissGroup} from './result.js';
+import {Follower, type Step, startOf} from './follower.js';
+import type {Fidelity, MissGroup} from './result.js';
+import {withPassesFirst} from './same-second.js';
 
-/** Each turn of a round is offered to every watcher, so thousands would take time by the square. */
-const MOST_WITNESSES = 1000;
 /** Its multiples fall evenly, and in step with no rhythm that a log may have. */
 const GOLDEN_RATIO = (Math.sqrt(5) - 1) / 2;
 
-const startOf = ({recordedStart, submit}: JobTable, job: number) => Math.max(recordedStart[job], submit[job]);
-
-/** Follows a log's starts, and at each asks the policy what it would start. */
-class StepTest implements Guide {
-	nextRound = Infinity;
-	private readonly engine: Engine;
-	private readonly choosesHosts: boolean;
-	private readonly window: {readonly from: number; readonly to: number};
-	/** The jobs that started, by when, and how many of them have been taken. */
-	private readonly byStart: Int32Array;
-	private taken = 0;
-	/** Those of the next round. */
-	private due: number[] = [];
-	private instants = 0;
-	private isTested = false;
-	private readonly testedShare: number;
-	private witnesses = new Map<number, Witness>();
-	private readonly counts = {starts: 0, matched: 0, sameHosts: 0, earlyNeverStarted: 0, startsInLog: 0};
+/** Adds up the steps of a log. */
+class Tally {
+	private readonly counts = {starts: 0, matched: 0, sameHosts: 0, earlyNeverStarted: 0};
 	private namesHosts = false;
 	private readonly early = new Set<number>();
 	private readonly groups = new Map<string, MissGroup>();
 	private firstMiss: Fidelity['firstMiss'] = null;
 	private firstEarly: Fidelity['firstEarly'] = null;
 
-	constructor(workload: Workload, mostInstants: number) {
-		const {jobs, window = {from: -Infinity, to: Infinity}} = workload;
-		this.choosesHosts = jobs.recordedHosts.some(Boolean) || jobs.profiles.some(({request}) => request);
-		this.engine = new Engine(workload, this.choosesHosts);
-		this.engine.review.guide = this;
-		this.window = window;
-		this.byStart = Int32Array.from(jobs.id.keys())
-			.filter(job => startOf(jobs, job) < window.to)
-			.sort((a, b) => startOf(jobs, a) - startOf(jobs, b) || a - b);
-		let [instants, last] = [0, Number.NaN];
-		for (const job of this.byStart) {
-			const start = startOf(jobs, job);
-			if (start >= window.from) this.counts.startsInLog++;
-			if (start >= window.from && start !== last) instants++;
-			last = start;
+	constructor(private readonly workload: Workload) {}
+
+	add(time: number, {matched, sameHosts, named, misses, early}: Step): void {
+		const {counts, workload} = this;
+		const {jobs} = workload;
+		const label = (job: number) => JobLabels.of(jobs).label(job);
+		counts.starts += matched + misses.length;
+		counts.matched += matched;
+		counts.sameHosts += sameHosts;
+		this.namesHosts ||= named > 0;
+		for (const job of early) {
+			if (jobs.neverRan[job] && !this.early.has(job)) counts.earlyNeverStarted++;
+			this.early.add(job);
+			this.firstEarly ??= {job: label(job), time, realStart: jobs.neverRan[job] ? null : startOf(jobs, job)};
 		}
-		this.testedShare = mostInstants / instants;
-		this.takeInstant();
+		for (const {job, cause, name, other} of misses) {
+			const key = `${cause} ${name}`;
+			const {count = 0, example = {job: label(job), time, other: other === undefined ? undefined : label(other)}} =
+				this.groups.get(key) ?? {};
+			this.groups.set(key, {cause, name, count: count + 1, example});
+			this.firstMiss ??= example;
+		}
 	}
 
-	run(): Fidelity {
-		const {engine, counts} = this;
-		for (let next = engine.peek(); next !== Next.End && this.nextRound < Infinity; next = engine.peek())
-			engine.perform(next);
+	result(startsInLog: number): Fidelity {
+		const {counts} = this;
 		return {
-			policy: engine.workload.site.policy,
+			policy: this.workload.site.policy,
 			starts: counts.starts,
 			matched: counts.matched,
 			sameHosts: this.namesHosts ? counts.sameHosts : null,
 			early: this.early.size,
 			earlyNeverStarted: counts.earlyNeverStarted,
-			startsInLog: counts.startsInLog,
+			startsInLog,
 			groups: [...this.groups.values()].sort((a, b) => b.count - a.count),
 			firstMiss: this.firstMiss,
 			firstEarly: this.firstEarly,
 		};
 	}
-
-	watchers(): Witness[] | undefined {
-		if (!this.isTested) return undefined;
-		const {scheduler} = this.engine.state;
-		this.witnesses = new Map(
-			this.due.slice(0, MOST_WITNESSES).map(job => [job, new Witness(job, scheduler, this.choosesHosts)]),
-		);
-		return [...this.witnesses.values()];
-	}
-
-	starts(decided: readonly Run[]): GuidedStart[] {
-		const {phases} = this.engine.state;
-		// A scenario's own events may have killed a job before its recorded start.
-		const due = this.due.filter(job => phases[job] === Phase.Pending);
-		if (this.isTested) return this.test(due, decided);
-		this.takeInstant();
-		return due.map(job => ({job}));
-	}
-
-	private test(due: readonly number[], decided: readonly Run[]): GuidedStart[] {
-		const {jobs} = this.engine.state;
-		const missed = new Set(due);
-		const starts: GuidedStart[] = [];
-		const strays: Stray[] = [];
-		let isRoomFreed = false;
-		for (const [index, run] of decided.entries()) {
-			const {job} = run;
-			if (!missed.delete(job)) {
-				strays.push({run, index, cause: this.noteIfEarly(job) ? 'ROOM_TAKEN_EARLY' : 'ROOM_TAKEN_SOON'});
-				continue;
-			}
-			const hosts = this.noteStart(job);
-			const isSame = hosts?.length === sharesOf(run).size && hosts.every(host => tasksOn(run, host) > 0);
-			this.counts.matched++;
-			if (isSame) this.counts.sameHosts++;
-			else if (hosts) strays.push({run, index, cause: 'ROOM_TAKEN_ELSEWHERE'});
-			const isSized = run.tasks === jobs.recordedTasks[job] || run.placement.tasks === jobs.recordedTasks[job];
-			const isInQueue = run.queue === undefined || run.queue === profileOf(jobs, job).queue;
-			starts.push({job, run: isSized && isInQueue && (isSame || !hosts) ? run : undefined});
-			isRoomFreed ||= run.end === run.start;
-		}
-		// A job that takes no time ends within the instant, and the policy has another round after any end.
-		if (isRoomFreed && missed.size > 0) {
-			this.due = [...missed];
-			return starts;
-		}
-		for (const job of missed) {
-			const hosts = this.noteStart(job);
-			const isInTheWay = (run: Run) => !hosts || hosts.some(host => tasksOn(run, host) > 0);
-			this.noteMiss(job, blame(this.witnesses.get(job), strays, isInTheWay));
-			starts.push({job});
-		}
-		this.takeInstant();
-		return starts;
-	}
-
-	private takeInstant(): void {
-		const {byStart, engine} = this;
-		const {jobs} = engine.workload;
-		const time = this.taken < byStart.length ? startOf(jobs, byStart[this.taken]) : Infinity;
-		this.due = [];
-		while (this.taken < byStart.length && startOf(jobs, byStart[this.taken]) === time)
-			this.due.push(byStart[this.taken++]);
-		this.nextRound = time;
-		this.isTested = time >= this.window.from && (this.instants++ * GOLDEN_RATIO) % 1 < this.testedShare;
-	}
-
-	/** Returns the hosts that the job really got, if the log names any that the cluster has. */
-	private noteStart(job: number): readonly number[] | undefined {
-		const {jobs, cluster} = this.engine.state;
-		const hostList = jobs.texts[jobs.recordedHosts[job]];
-		const hosts = hostList ? cluster.resources.hosts.find(hostList) : [];
-		this.counts.starts++;
-		this.namesHosts ||= hosts.length > 0;
-		return hosts.length > 0 ? hosts : undefined;
-	}
-
-	private noteIfEarly(job: number): boolean {
-		const {state, now: time} = this.engine;
-		const {neverRan, cancelledAt} = state.jobs;
-		const realStart = neverRan[job] ? null : startOf(state.jobs, job);
-		if ((realStart ?? (cancelledAt[job] || Infinity)) <= time + EARLY_SECONDS) return false;
-		if (realStart === null && !this.early.has(job)) this.counts.earlyNeverStarted++;
-		this.early.add(job);
-		this.firstEarly ??= {job: JobLabels.of(state.jobs).label(job), time, realStart};
-		return true;
-	}
-
-	private noteMiss(job: number, {cause, name, other}: Blame): void {
-		const {state, now: time} = this.engine;
-		const labels = JobLabels.of(state.jobs);
-		const key = `${cause} ${name}`;
-		const {
-			count = 0,
-			example = {job: labels.label(job), time, other: other === undefined ? undefined : labels.label(other)},
-		} = this.groups.get(key) ?? {};
-		this.groups.set(key, {cause, name, count: count + 1, example});
-		this.firstMiss ??= example;
-	}
 }
+
+const isExact = ({misses, sameHosts, named}: Step) => misses.length === 0 && sameHosts === named;
+const isBetter = (step: Step, other: Step) => (step.matched - other.matched || step.sameHosts - other.sameHosts) > 0;
 
 /** How many of a log's starts the policy of its `guidedWorkload` makes too. With `mostInstants`, of a sample of about that many. */
 export function stepTest(guided: Workload, mostInstants = Infinity): Fidelity {
-	return new StepTest(guided, mostInstants).run();
+	const {jobs, site, window = {from: -Infinity, to: Infinity}} = guided;
+	const byStart = Int32Array.from(jobs.id.keys())
+		.filter(job => startOf(jobs, job) < window.to)
+		.sort((a, b) => startOf(jobs, a) - startOf(jobs, b) || a - b);
+	const starts = Float64Array.from(byStart, job => startOf(jobs, job)).filter(time => time >= window.from);
+	const instants = starts.filter((time, at) => time !== starts[at - 1]);
+	// Other schedulers hold a round after every event, so for them the order within a second is known.
+	const keepsOwnClock = slurmSchedulerOf(site) !== undefined;
+	const eventsFirst = new Follower(guided, byStart);
+	let passesFirst: Follower | undefined;
+	const tally = new Tally(guided);
+	for (const [index, time] of instants.entries()) {
+		if ((index * GOLDEN_RATIO) % 1 >= mostInstants / instants.length) continue;
+		let step = eventsFirst.stepAt(time);
+		if (keepsOwnClock && !isExact(step)) {
+			passesFirst ??= new Follower({...guided, jobs: withPassesFirst(jobs, byStart)}, byStart);
+			const other = passesFirst.stepAt(time);
+			if (isBetter(other, step)) step = other;
+		}
+		tally.add(time, step);
+	}
+	return tally.result(starts.length);
 }

@@ -5,8 +5,6 @@ import type {Facts} from './facts.js';
 import {hasDefaultsBefore, releaseOf} from './release.js';
 import {switchesOf} from './topology.js';
 
-const KILL_WAIT = 30;
-
 const synonyms = new Map([
 	['max_job_bf', 'bf_max_job_test'],
 	['youngest_first', 'preempt_youngest_first'],
@@ -34,14 +32,6 @@ function parametersIn(given: Entry): Partial<SlurmParameters> {
 	return Object.fromEntries([...numbers, ...slurmSwitches.filter(key => given.field(key)).map(key => [key, true])]);
 }
 
-/** scontrol prints the unit after the number. */
-function amountOf(settings: Entry, key: string): number | undefined {
-	return settings.read(key, 'a whole number', text => {
-		const digits = /^(\d{1,9})(?: (?:sec|min))?$/.exec(text)?.[1];
-		return digits === undefined ? undefined : Number(digits);
-	});
-}
-
 export function schedulerOf(facts: Facts): SiteScheduler {
 	const {settings} = facts;
 	const type = settings.read('SchedulerType', 'sched/backfill or sched/builtin', text =>
@@ -55,7 +45,6 @@ export function schedulerOf(facts: Facts): SiteScheduler {
 		backfill: type !== 'builtin' && given.field('bf_interval')?.value !== '-1',
 		...(settings.says('SelectType', /cons_res/) && {select: 'cons_res'}),
 		...(settings.says('SelectTypeParameters', /cr_lln/) && {leastLoaded: true}),
-		overTime: (amountOf(settings, 'KillWait') ?? KILL_WAIT) + 60 * (amountOf(settings, 'OverTimeLimit') ?? 0),
 		...(Object.keys(parameters).length > 0 && {parameters}),
 		...(switches.length > 0 && {switches}),
 	};

@@ -13,7 +13,7 @@ const accountingLimits = words(
 const settings: Partial<Record<Kind, readonly Setting[]>> = {
 	settings: [
 		...words('JobSubmitPlugins MaxMemPerNode CompleteWait PriorityUsageResetPeriod SuspendProgram'),
-		'PrioritySiteFactorPlugin',
+		...words('PrioritySiteFactorPlugin OverTimeLimit'),
 		['PriorityFlags', /calculate|depth|incr/],
 		['PreemptMode', /gang|priority/],
 		['SelectTypeParameters', /socket|one_task/],

@@ -5,7 +5,7 @@ import type {OrderField} from '../../../request/order-rule.js';
 import type {Resources} from '../../cluster/resources.js';
 import type {EligibleTimes} from './eligible-times.js';
 import type {FairShare} from './fair-share.js';
-import {Asked, resourceFactor} from './resource-factors.js';
+import {Asked, allottedSlots, mayBeAllottedMore, resourceFactor} from './resource-factors.js';
 import type {Scorer} from './scorer.js';
 
 type FactorName = (typeof priorityFactors)[number];
@@ -45,16 +45,21 @@ function scaled<Key>(entries: (readonly [Key, number])[], isRaw: boolean): Map<K
 	return new Map(entries.map(([key, value]) => [key, largest > 0 ? Math.max(0, value) / largest : 0]));
 }
 
-function sizeFactor({rules, flags = []}: Multifactor, {jobs, resources, tasksOf}: Sources, asked: Asked) {
+function sizeFactor({rules, flags = []}: Multifactor, {jobs, resources, tasksOf, asOf}: Sources, asked: Asked) {
 	const slots = Math.max(1, resources.totalSlots);
 	const hosts = Math.max(1, resources.hosts.count);
-	let size = (job: number) => tasksOf(job) / slots;
+	const allotted = allottedSlots(resources, jobs, asked, tasksOf);
+	// Slurm scores a new job before it has tried it on any node.
+	const slotsOf = (job: number, queue: string) =>
+		rules === 'slurm' && jobs.submit[job] < asOf() ? allotted(job, queue) : asked.tasks(job);
+	let size: Term['factor'] = job => tasksOf(job) / slots;
 	if (flags.includes('SMALL_RELATIVE_TO_TIME'))
-		size = job =>
-			Math.max(asked.tasks(job), (asked.hosts(job) * slots) / hosts) / Math.max(1, jobs.limit[job] / 60) / slots;
-	else if (rules === 'slurm') size = job => (asked.hosts(job) / hosts + asked.tasks(job) / slots) / 2;
+		size = (job, queue) =>
+			Math.max(slotsOf(job, queue), (asked.hosts(job) * slots) / hosts) / Math.max(1, jobs.limit[job] / 60) / slots;
+	else if (rules === 'slurm') size = (job, queue) => (asked.hosts(job) / hosts + slotsOf(job, queue) / slots) / 2;
 	const favoursSmall = flags.includes('FAVOR_SMALL');
-	return (job: number) => (favoursSmall ? 1 - Math.min(1, size(job)) : Math.min(1, size(job)));
+	return (job: number, queue: string) =>
+		favoursSmall ? 1 - Math.min(1, size(job, queue)) : Math.min(1, size(job, queue));
 }
 
 /** Each makes a factor, which only those that have a weight need. */
@@ -122,11 +127,14 @@ export class MultifactorScorer implements Scorer {
 				factor: resourceFactor(sources.resources, asked, name, flags.includes('NO_NORMAL_TRES')),
 			})),
 		];
-		this.reads = new Set(factors.flatMap(name => fieldsOf[name]));
+		const grows = rules === 'slurm' && !!weights.size && mayBeAllottedMore(sources.resources, sources.jobs);
+		const losesByGrowing = grows && flags.includes('FAVOR_SMALL');
+		this.reads = new Set([...factors.flatMap(name => fieldsOf[name]), ...(losesByGrowing ? ['submit' as const] : [])]);
 		if (weights.size || resources.length > 0) this.profileFields.push('askedTasks', 'askedHosts', 'minHosts');
 		if (weights.age && rules === 'slurm') this.profileFields.push('throttle');
 		if (resources.length > 0) this.profileFields.push('request', 'queue');
-		this.favoursOlder = (weights.age ?? 0) >= 0;
+		if (grows) this.profileFields.push('exclusive', 'queue');
+		this.favoursOlder = (weights.age ?? 0) >= 0 && !losesByGrowing;
 		this.jobs = sources.jobs;
 		this.isWhole = rules === 'slurm';
 	}

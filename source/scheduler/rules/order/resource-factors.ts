@@ -39,11 +39,31 @@ export class Asked {
 	}
 }
 
-function totalIn(resources: Resources, queue: string, name: string): number {
-	const {site, hosts, pools} = resources;
-	if (Object.hasOwn(site.shared, name)) return site.shared[name];
+function hostsIn({site, hosts}: Resources, queue: string): readonly number[] {
 	const hostList = site.queues.find(each => each.name === queue)?.hosts;
-	const members = hostList ? hosts.find(hostList) : Array.from({length: hosts.count}, (_, host) => host);
+	return hostList ? hosts.find(hostList) : Array.from({length: hosts.count}, (_, host) => host);
+}
+
+export const mayBeAllottedMore = ({site}: Resources, {profiles}: JobTable) =>
+	site.queues.some(({exclusive}) => exclusive) || profiles.some(({askedTasks, exclusive}) => askedTasks || exclusive);
+
+/** The slots that a job would get on idle hosts of a queue. Whole hosts are taken to be its smallest. */
+export function allottedSlots(resources: Resources, jobs: JobTable, asked: Asked, tasksOf: (job: number) => number) {
+	const exclusive = new Set(resources.site.queues.filter(queue => queue.exclusive).map(({name}) => name));
+	const sizes = new Map<string, number>();
+	const findSize = (queue: string) =>
+		hostsIn(resources, queue).reduce((least, host) => Math.min(least, resources.slots.total[host] || least), Infinity);
+	return (job: number, queue: string): number => {
+		const isWhole = profileOf(jobs, job).exclusive || exclusive.has(queue);
+		const size = isWhole ? getOrInsert(sizes, queue, findSize) : Infinity;
+		return size === Infinity ? tasksOf(job) : size * Math.max(asked.hosts(job), Math.ceil(tasksOf(job) / size));
+	};
+}
+
+function totalIn(resources: Resources, queue: string, name: string): number {
+	const {site, pools} = resources;
+	if (Object.hasOwn(site.shared, name)) return site.shared[name];
+	const members = hostsIn(resources, queue);
 	return name === 'hosts' ? members.length : sum(Float64Array.from(members, host => pools.get(name)?.total[host] ?? 0));
 }
 
