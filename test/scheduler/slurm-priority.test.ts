@@ -126,11 +126,16 @@ describe('the order', () => {
 		const site = {
 			priority: {},
 			queues: [{name: 'usual'}, {name: 'top', priority: 5}],
-			qos: [{name: 'low'}, {name: 'mid', preempts: ['low']}, {name: 'high', preempts: ['mid', 'high']}],
+			qos: [{name: 'low'}, {name: 'mid', preempts: ['low']}, {name: 'high', preempts: ['low', 'mid', 'high']}],
 			maintenance: [{name: 'r', from: 0, to: 99, entry: 'named'}],
 		};
-		const rows = [{nice: -9}, {queue: 'top', qos: 'low'}, {qos: 'mid'}, {qos: 'high'}, {reservation: 'r'}];
+		const rows = [{nice: -9}, {queue: 'top'}, {qos: 'mid'}, {qos: 'high'}, {reservation: 'r'}].map(row => ({
+			qos: 'low',
+			...row,
+		}));
 		expect((await orderOf(site, rows)).ids()).toEqual([5, 4, 3, 2, 1]);
+		const withBystander = {...site, qos: [...site.qos, {name: 'other'}]};
+		expect((await orderOf(withBystander, [...rows, {qos: 'other'}])).ids()).toEqual([5, 2, 1, 3, 4, 6]);
 	});
 
 	test('lists a job by its best queue, and places it in each', async () => {

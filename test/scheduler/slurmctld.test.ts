@@ -198,6 +198,8 @@ describe('the choice of hosts', () => {
 		['the tightest host that is enough', {hosts: row([8], [2], [4])}, {tasks: 3}, 'n3:3'],
 		['else left to right', {hosts: row([4], [4], [4])}, {tasks: 6}, 'n1:4 n2:2'],
 		['again without the smallest', {hosts: row([1], [4], [4])}, {tasks: 8, hosts: 2}, 'n[2-3]:4'],
+		['as many as a range allows', {hosts: nodes(4, 8)}, {tasks: 5, hosts: '1..3'}, 'n1:3 n[2-3]:1'],
+		['those after a required one', {hosts: nodes(4)}, {tasks: 3, requiredHosts: 'n2'}, 'n[2-4]:1'],
 		['the last for a serial job', {hosts: nodes(3, 2), parameters: {pack_serial_at_end: true}}, {}, 'n3:1'],
 		['the smallest switch that is enough', {hosts: nodes(5), scheduler: tree}, {tasks: 2}, 'n[4-5]:1'],
 	])('takes %s', async (_, site, more, hosts) =>

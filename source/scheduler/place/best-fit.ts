@@ -67,7 +67,20 @@ export class BestFit {
 		else if (part.choice === 'leastLoaded') this.takeByWeightThen((host, at) => -offers.slots[at] / total[host]);
 		else if (this.packsSerialAtEnd && tasks === 1) this.takeByWeightThen(host => -host);
 		else if (this.topology) this.topology.take(offers);
-		else this.takeRuns();
+		else {
+			if (offers.takenCount > 0) this.takeNeighbours();
+			this.takeRuns();
+		}
+	}
+
+	/** The run of the first required host: those after it, and then those before. */
+	private takeNeighbours(): void {
+		const {offers, stretches} = this;
+		const {hosts, taken, count} = offers;
+		const from = hosts.subarray(0, count).indexOf(taken[0]);
+		const isInRun = (at: number) =>
+			at >= 0 && at < count && hosts[at] - taken[0] === at - from && stretches[hosts[at]] === stretches[taken[0]];
+		for (const step of [1, -1]) for (let at = from + step; offers.isOpen && isInRun(at); at += step) offers.take(at);
 	}
 
 	private takeByWeightThen(keyOf: (host: number, at: number) => number): void {

@@ -35,15 +35,16 @@ export class Offers {
 	}
 
 	/** Starts afresh, with the candidates that offer more than `floor`. Returns the least offer, or 0 if all are too little. */
-	begin({span, spanSize, minHosts}: Part, tasks: number, mostHosts: number, floor: number): number {
+	begin({span, spanSize, minHosts, maxHosts}: Part, tasks: number, mostHosts: number, floor: number): number {
 		const {rooms, count} = this.candidates;
 		const unit = span === 'block' || span === 'ptile' ? spanSize : 1;
 		const most = span === 'ptile' ? unit : Infinity;
-		let [total, least] = [0, Infinity];
+		let [total, least, offering] = [0, Infinity, 0];
 		for (let at = 0; at < count; at++) {
 			const offer = unit === 1 ? Math.min(most, rooms[at]) : Math.min(most, rooms[at] - (rooms[at] % unit));
 			this.slots[at] = offer > floor ? offer : 0;
 			total += this.slots[at];
+			if (offer > floor) offering++;
 			if (offer > floor && offer < least) least = offer;
 		}
 		this.count = count;
@@ -52,6 +53,9 @@ export class Offers {
 		this.slotsLeft = tasks;
 		this.hostsNeeded = span === 'ptile' ? Math.max(minHosts, tasks / unit) : minHosts;
 		this.hostsAllowed = span === 'hosts' ? 1 : mostHosts;
+		// A job with a range of hosts gets as many as it can.
+		if (maxHosts !== Infinity)
+			this.hostsNeeded = Math.max(this.hostsNeeded, Math.min(this.hostsAllowed, offering, tasks / unit));
 		return total >= tasks && this.hostsNeeded * unit <= tasks ? least : 0;
 	}
 

@@ -19,6 +19,16 @@ function preemptionHeights(qos: readonly Qos[]): Map<string, number> {
 	return heights;
 }
 
+/**
+ * Slurm sorts a job before one that it could preempt. That is an order only if, of any two QOS in use, one preempts the
+ * other. With a third that stands by, its queue comes out much as priority alone has it.
+ */
+function isOrderedByPreemption(qos: readonly Qos[], profiles: readonly JobProfile[]): boolean {
+	const victims = new Map(qos.map(({name, preempts}) => [name, new Set(preempts)]));
+	const used = [...new Set(profiles.map(profile => profile.qos))];
+	return used.every(a => used.every(b => a === b || victims.get(a)?.has(b) || victims.get(b)?.has(a)));
+}
+
 /** Numbers the different values, from 0 for the highest. */
 const placesOf = (values: readonly number[]) =>
 	new Map([...new Set(values)].sort((a, b) => b - a).map((value, place) => [value, place]));
@@ -42,7 +52,8 @@ export class Ranks {
 	) {
 		this.isSlurm = !!slurmSchedulerOf(site) || site.priority?.rules === 'slurm';
 		this.queues = new Map(site.queues.map(queue => [queue.name, queue]));
-		this.heights = preemptionHeights(this.isSlurm ? (site.qos ?? []) : []);
+		const {qos = []} = site;
+		this.heights = preemptionHeights(this.isSlurm && isOrderedByPreemption(qos, profiles) ? qos : []);
 		this.tallest = Math.max(0, ...this.heights.values());
 		this.tiers = placesOf([0, ...site.queues.map(({priority}) => priority)]);
 		this.priorities = placesOf(profiles.map(({priority}) => priority));
