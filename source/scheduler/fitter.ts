@@ -1,5 +1,6 @@
 import {type Cap, type Excess, isPerHost} from '../model/caps.js';
 import {type Placement, slotsOnly} from '../model/placement.js';
+import type {Window} from '../model/site.js';
 import type {Bitset} from './cluster/bitset.js';
 import type {Cluster} from './cluster/cluster.js';
 import {Level} from './cluster/pool.js';
@@ -13,6 +14,7 @@ import {noCaps, View} from './place/view.js';
 import type {Plan} from './plan/plan.js';
 import type {JobClass} from './queue/job-class.js';
 import type {Limits} from './rules/limits.js';
+import {marginOf} from './speed-ups/cap-margin.js';
 import {RoomCache} from './speed-ups/room-cache.js';
 import {timesUsed} from './speed-ups/switches.js';
 import {type Refusal, refuse} from './verdict.js';
@@ -24,6 +26,11 @@ const throttled = refuse('skipped', 'ARRAY_THROTTLE');
 const beforeItsWindow = refuse('skipped', 'BEGIN_TIME');
 const afterItsWindow = refuse('skipped', 'NEVER_FITS');
 const needsClosedHosts = refuse('skipped', 'HOST_UNAVAILABLE');
+
+function outsideOf(windows: readonly Window[], now: number): Refusal | undefined {
+	if (windows.some(({from, to}) => from <= now && now < to)) return undefined;
+	return windows.some(({from}) => from > now) ? beforeItsWindow : afterItsWindow;
+}
 
 /** Answers whether, and with how many tasks, a job fits now. It takes nothing. */
 export class Fitter {
@@ -93,7 +100,10 @@ export class Fitter {
 	/** False only if it cannot start around the reservations. It then cannot with more of them, or with less room. */
 	mayFit(jobClass: JobClass): boolean {
 		if (!this.mayHaveRoom(jobClass)) return false;
-		if (this.plan.keepsNoHosts && jobClass.kind.speedUps.roomCache) return true;
+		return (this.plan.keepsNoHosts && jobClass.kind.speedUps.roomCache) || this.addsUpAroundPlan(jobClass);
+	}
+
+	private addsUpAroundPlan(jobClass: JobClass): boolean {
 		const view = this.viewNow(jobClass, true);
 		return jobClass.choices.some(({option, counts}) =>
 			option.parts.every(part => {
@@ -138,14 +148,17 @@ export class Fitter {
 	/** Why the job is passed over, neither blocking others nor reserving, if it is. */
 	skip(jobClass: JobClass): Refusal | undefined {
 		const {isLimited, throttle, ownWindows} = jobClass.kind;
-		const {now} = this.plan;
-		if (ownWindows !== undefined && !ownWindows.some(({from, to}) => from <= now && now < to))
-			return ownWindows.some(({from}) => from > now) ? beforeItsWindow : afterItsWindow;
+		const outside = ownWindows && outsideOf(ownWindows, this.plan.now);
+		if (outside) return outside;
 		if (!isLimited) return this.skipWhenIdle(jobClass);
 		if (throttle > 0 && this.limits.runningIn(jobClass.id) >= throttle) return throttled;
 		const whenIdle = this.skipWhenIdle(jobClass);
-		const excess = whenIdle ? undefined : this.excessOf(jobClass, true);
-		return excess ? refuse('skipped', 'LIMIT', {excess}) : whenIdle;
+		if (whenIdle !== undefined) return whenIdle;
+		if (this.limits.growth <= jobClass.withinCapsUntil) return void timesUsed.capMargin++;
+		const excess = this.excessOf(jobClass, true);
+		if (excess) return refuse('skipped', 'LIMIT', {excess});
+		if (jobClass.kind.speedUps.capMargin) jobClass.withinCapsUntil = this.limits.growth + marginOf(jobClass);
+		return undefined;
 	}
 
 	/** The cap that stops the job's minimum: now, or with `heedsUse` false, even on an idle cluster. */

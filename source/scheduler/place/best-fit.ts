@@ -97,9 +97,12 @@ export class BestFit {
 		const {hosts} = offers;
 		const size = this.findRuns();
 		while (offers.isOpen) {
-			let [best, lightest, isBestEnough] = [-1, Infinity, false];
+			let best = -1;
+			let lightest = Infinity;
+			let isBestEnough = false;
 			for (let run = 0; run < size; run += 3) {
-				const [weight, slots] = [weights[hosts[runs[run]]], runs[run + 2]];
+				const weight = weights[hosts[runs[run]]];
+				const slots = runs[run + 2];
 				if (slots === 0 || weight > lightest) continue;
 				const isEnough = offers.suffice(slots, runs[run + 1] - runs[run]);
 				if (weight === lightest && !fitsBetter(isEnough, slots, isBestEnough, runs[best + 2])) continue;

@@ -61,6 +61,8 @@ export interface Demand {
 	readonly options: readonly Option[];
 	/** Slots only, on any host: whether it fits is a matter of counting. */
 	readonly plain: boolean;
+	/** Whether any of its options takes a shared resource. */
+	readonly needsShared: boolean;
 	/** Names in it that no host has. */
 	readonly unknownNames: readonly string[];
 }
@@ -161,7 +163,14 @@ export class Demands {
 			!asked.exclusive &&
 			asked.minHosts + asked.maxHosts === 0 &&
 			eligible.every((word, index) => word === this.resources.everyHost[index]);
-		return {index: this.count++, request, options, plain, unknownNames: [...unknownNames]};
+		return {
+			index: this.count++,
+			request,
+			options,
+			plain,
+			needsShared: parts.some(part => part.sharedNeeds.length > 0),
+			unknownNames: [...unknownNames],
+		};
 	}
 
 	/** A request that says how to choose its hosts is placed as it says. */

@@ -26,6 +26,9 @@ export class JobClass {
 	readonly choices: Choice[] = [];
 	/** The fewest slots that a member can start with; `Infinity` if it has no choice. */
 	readonly tasks: number;
+	readonly needsShared: boolean;
+	/** That of `Kind.queue`. */
+	readonly queueName: string;
 	/** The fewest free slots with which a member might start: none, if it can take others'. */
 	readonly leastFree: number;
 	/** If its jobs may start in several queues: the class that they would have in each, which has no members. */
@@ -54,6 +57,8 @@ export class JobClass {
 	returnsSeen = 0;
 	roomEpoch = -1;
 	countedAt = -1;
+	/** For `capMargin`: it is within its caps while `Limits.growth` is no more than this. */
+	withinCapsUntil = -1;
 	/** For `HostTimelines`. */
 	roomTimes: RoomTimes | undefined = undefined;
 	/** For `Audience`: members up to `heardUpTo` have had their verdict in that round. */
@@ -89,6 +94,8 @@ export class JobClass {
 			tasks = Math.min(tasks, totalTasks(option, counts.least));
 		}
 		this.tasks = tasks;
+		this.queueName = kind.queue?.name ?? '';
+		this.needsShared = kind.demand.needsShared;
 		this.inEachQueue = kind.inEachQueue?.map(
 			each => new JobClass(each, minTasks, maxTasks, limit, id, owner, orderOwner),
 		);

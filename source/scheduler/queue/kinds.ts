@@ -34,6 +34,8 @@ export interface Kind {
 	readonly preemptor: string | undefined;
 	/** Its queue, where Slurm's scheduler decides. Elsewhere queues are not told apart. */
 	readonly queue: Queue | undefined;
+	/** There too: a profile with its user, account, QOS, reservation and other parts. */
+	readonly profile: JobProfile;
 	readonly closure: Closure | undefined;
 	/** If it may start in several queues: its kind in each, the highest first. Its own demand is then for any of them. */
 	readonly inEachQueue: readonly Kind[] | undefined;
@@ -180,6 +182,7 @@ export class Kinds {
 				hostsLeft: hostUsers?.leftTo(profile),
 				preemptor,
 				queue: slurmSchedulerOf(this.site) ? (queue ?? {name: profile.queue, priority: 0}) : undefined,
+				profile,
 				closure,
 				inEachQueue: undefined,
 			};

@@ -45,6 +45,8 @@ const none: OwnCaps = {holding: [], counting: []};
 
 /** What each holder of each limit is using, and how many elements of each throttled array are running. */
 export class Limits implements AllocationListener {
+	/** Only ever grows, and no cap's use grows by more. */
+	growth = 0;
 	readonly caps: Cap[] = [];
 	/** If any job shares its hosts only with its own user's. */
 	readonly hostUsers: HostUsers | undefined;
@@ -160,18 +162,23 @@ export class Limits implements AllocationListener {
 		const {needs} = run?.suspension?.run ?? allocation;
 		const held = run ? {tasks: run.placement.tasks, ranges: run.placement.ranges, needs} : allocation;
 		const caps = this.countedBy(allocation);
+		let most = 0;
 		for (const cap of caps) {
 			const {resource, sharers, rates, used} = cap;
 			if (cap.isRunMinutes || (!run && ['slots', 'jobs', 'hosts', 'billing'].includes(resource))) continue;
 			if (isPerHost(cap)) forEachCount(resources, resource, held, (host, amount) => (used[host] += sign * amount));
-			else if (!sharers) used[0] += sign * askedBy(resources, cap, run && rates ? run.placement : held);
-			else {
+			else if (!sharers) {
+				const amount = sign * askedBy(resources, cap, run && rates ? run.placement : held);
+				used[0] += amount;
+				most = Math.max(most, amount);
+			} else {
 				for (const host of sharesOf(held).keys()) {
 					used[0] += Math.sign(sharers[host] + sign) - Math.sign(sharers[host]);
 					sharers[host] += sign;
 				}
 			}
 		}
+		this.growth += most;
 		if (!run || !this.runMinutes) return;
 		const timed = caps.filter(cap => cap.isRunMinutes);
 		if (sign < 0) this.runMinutes.remove(run);

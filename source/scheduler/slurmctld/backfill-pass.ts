@@ -1,4 +1,4 @@
-import {type JobProfile, profileOf} from '../../model/jobs.js';
+import type {JobProfile} from '../../model/jobs.js';
 import type {SiteScheduler} from '../../model/site.js';
 import type {SlurmParameters} from '../../model/slurm-settings.js';
 import type {JobClass} from '../queue/job-class.js';
@@ -25,6 +25,8 @@ interface Quota {
 /** Starts each job that fits around the hosts promised so far, and promises hosts to each other. */
 export class BackfillPass extends SlurmPass {
 	private readonly depth: number;
+	private readonly mostSlices: number;
+	private readonly mostStarts: number;
 	protected readonly quotas: readonly Quota[];
 	private readonly neverReserve: ReadonlySet<string>;
 	private readonly reservationsByQueue = new Map<string, number>();
@@ -39,6 +41,8 @@ export class BackfillPass extends SlurmPass {
 		super(scheduler, settings);
 		const {parameters} = this;
 		this.depth = scheduler.depth;
+		this.mostSlices = Math.max(2, parameters.bf_node_space_size || this.depth);
+		this.mostStarts = parameters.bf_max_job_start || Infinity;
 		this.quotas = (Object.keys(holders) as Quota['setting'][])
 			.filter(setting => parameters[setting] > 0 && !(setting === 'bf_max_job_user' && parameters.bf_max_job_assoc > 0))
 			.map(setting => ({setting, turns: new Map()}));
@@ -53,9 +57,9 @@ export class BackfillPass extends SlurmPass {
 		this.lastArray = Number.NaN;
 	}
 
-	bar(entry: JobClass, job: number): Refusal | undefined {
+	bar(entry: JobClass): Refusal | undefined {
 		for (const {setting, turns} of this.quotas) {
-			const own = turns.get(holders[setting](profileOf(this.scheduler.jobs, job), queueOf(entry)));
+			const own = turns.get(holders[setting](entry.kind.profile, queueOf(entry)));
 			if (own && own.count >= this.parameters[setting]) return stoppedBy(setting, own.count, own.job);
 		}
 		return this.end;
@@ -64,7 +68,7 @@ export class BackfillPass extends SlurmPass {
 	note(entry: JobClass, job: number, verdict: Verdict, wasBarred: boolean): void {
 		if (wasBarred) return void this.leaveArray(entry, job);
 		for (const {setting, turns} of this.quotas) {
-			const holder = holders[setting](profileOf(this.scheduler.jobs, job), queueOf(entry));
+			const holder = holders[setting](entry.kind.profile, queueOf(entry));
 			turns.set(holder, {count: (turns.get(holder)?.count ?? 0) + 1, job});
 		}
 		if (verdict.kind === 'skipped' || (verdict.kind !== 'starts' && this.lacksSharedResource(entry)))
@@ -93,32 +97,38 @@ export class BackfillPass extends SlurmPass {
 	protected countElement(entry: JobClass, job: number): boolean {
 		const {jobs, limits} = this.scheduler;
 		if (jobs.element[job] === 0) return true;
-		const isSame = this.lastArray === jobs.id[job] && this.lastQueue === entry.kind.queue?.name;
+		const isSame = this.lastArray === jobs.id[job] && this.lastQueue === entry.queueName;
 		this.arrayReservations = isSame ? this.arrayReservations + 1 : 1;
 		this.lastArray = jobs.id[job];
-		this.lastQueue = entry.kind.queue?.name;
+		this.lastQueue = entry.queueName;
 		const {throttle} = entry.kind;
 		const mayRun = throttle > 0 ? throttle - limits.runningIn(jobs.id[job]) : Infinity;
 		return this.arrayReservations < Math.min(mayRun, this.parameters.bf_max_job_array_resv);
 	}
 
+	protected get surelyTested(): number {
+		return this.tested;
+	}
+
+	protected isOver(tested = this.surelyTested, slices = this.plan.promises.sliceCount): boolean {
+		return tested >= this.depth || slices >= this.mostSlices || this.started >= this.mostStarts;
+	}
+
 	/** Why the pass ends with this job, if it does. */
-	protected endAt(job: number, tested = this.tested, slices = this.plan.promises.sliceCount): Refusal | undefined {
-		const {depth, started} = this;
-		const {bf_max_job_start: mostStarts, bf_node_space_size: size} = this.parameters;
-		if (tested >= depth) return stoppedBy('bf_max_job_test', depth, job);
-		if (slices >= (size || depth) && slices > 1) return stoppedBy('bf_node_space_size', size || depth, job);
-		return mostStarts > 0 && started >= mostStarts ? stoppedBy('bf_max_job_start', mostStarts, job) : undefined;
+	protected endAt(job: number): Refusal | undefined {
+		if (!this.isOver()) return undefined;
+		if (this.surelyTested >= this.depth) return stoppedBy('bf_max_job_test', this.depth, job);
+		if (this.started >= this.mostStarts) return stoppedBy('bf_max_job_start', this.mostStarts, job);
+		return stoppedBy('bf_node_space_size', this.mostSlices, job);
 	}
 
 	/** Returns whether it did. */
 	protected reserve(entry: JobClass, job: number): boolean {
 		const {plan, parameters, reservationsByQueue} = this;
-		const {jobs} = this.scheduler;
 		const queue = queueOf(entry);
 		const inQueue = parameters.bf_job_part_count_reserve > 0 ? (reservationsByQueue.get(queue) ?? 0) : -1;
 		if (inQueue >= parameters.bf_job_part_count_reserve || !this.mayKeepHosts(entry, job)) return false;
-		if (this.neverReserve.has(profileOf(jobs, job).qos)) return false;
+		if (this.neverReserve.has(entry.kind.profile.qos)) return false;
 		if (parameters.bf_one_resv_per_job && plan.reservations.some(other => other.job === job)) return false;
 		const reservation = this.reservationFor(entry, job, plan.windowEnd);
 		if (reservation.from === Infinity) return false;

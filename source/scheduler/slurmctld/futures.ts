@@ -56,7 +56,7 @@ export abstract class Futures {
 		return this.placer.placeMinimum(choices, view);
 	}
 
-	/** It may leave out hosts that have no room for the job, and be undefined if that is all of them. */
+	/** It may leave out hosts that have no room for the job, and be undefined if too few are left. */
 	protected abstract viewAt(time: number, hosts: Bitset, jobClass: JobClass): View | undefined;
 }
 

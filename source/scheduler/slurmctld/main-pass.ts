@@ -59,9 +59,9 @@ export class MainPass extends SlurmPass {
 	}
 
 	bar(entry: JobClass, job: number): Refusal | undefined {
-		const {reservation} = profileOf(this.scheduler.jobs, job);
+		const {reservation} = entry.kind.profile;
 		const behind = reservation ? this.blockedReservations.get(reservation) : this.blocked.get(queueOf(entry));
-		return behind ?? this.end ?? (this.isTooDeep(entry) ? tooDeep : this.barOnPart(job));
+		return behind ?? this.end ?? (this.isTooDeep(entry) ? tooDeep : this.barOnPart(entry, job));
 	}
 
 	note(entry: JobClass, job: number, verdict: Verdict, wasBarred: boolean): void {
@@ -92,8 +92,8 @@ export class MainPass extends SlurmPass {
 	}
 
 	/** Where there is no backfill, nothing else would start a heterogeneous job. */
-	private barOnPart(job: number): Refusal | undefined {
-		return this.scheduler.depth > 0 && this.parts.partsOf(job) ? leftToBackfill : undefined;
+	private barOnPart({kind}: JobClass, job: number): Refusal | undefined {
+		return kind.profile.together && this.scheduler.depth > 0 && this.parts.partsOf(job) ? leftToBackfill : undefined;
 	}
 
 	private isTooDeep(entry: JobClass): boolean {

@@ -57,7 +57,7 @@ export class NodePlan extends Plan {
 
 	override reset(now: number): void {
 		super.reset(now);
-		this.promises.reset(now);
+		this.promises.reset(now, this.windowEnd);
 		this.notWithdrawn = undefined;
 	}
 
@@ -72,14 +72,13 @@ export class NodePlan extends Plan {
 
 	override hostsLeftUntil(time: number): Bitset | undefined {
 		if (this.reservations.length === 0) return this.notWithdrawn;
-		this.left.set(this.cluster.resources.everyHost);
-		this.promises.narrow(this.left, this.now, time);
+		this.promises.findLeftUntil(time, this.cluster.resources.everyHost, this.left);
 		return this.left;
 	}
 
 	override find(job: number, jobClass: JobClass, notBefore = this.now, last = Infinity): Reservation {
 		const length = Math.min(jobClass.limit, YEAR);
-		for (let from = notBefore; from <= last && from !== Infinity;) {
+		for (let from = this.nextTry(jobClass, notBefore, last); from <= last && from !== Infinity;) {
 			const next = this.findCandidates(jobClass, from, from + length);
 			const start = this.willRun.timeFor(jobClass, this.candidates, this.now, from, next, last);
 			if (start > last && start <= next) break;
@@ -88,15 +87,19 @@ export class NodePlan extends Plan {
 				const placement = found.asked ? found : withWholeHosts(found, this.cluster.resources.slots.total);
 				return {job, from: start, until: start + length, tasks: placement.tasks, placement, isByCount: false};
 			}
-			from = found && start > from ? start : next;
+			from = this.nextTry(jobClass, found && start > from ? start : next, last);
 		}
 		return {job, from: Infinity, until: Infinity, tasks: jobClass.tasks, placement: undefined, isByCount: false};
 	}
 
+	/** The first of the tries from `from` on that is worth making. */
+	protected nextTry(_jobClass: JobClass, from: number, _last: number): number {
+		return from;
+	}
+
 	override add(reservation: Reservation): void {
 		const {from, until, placement} = reservation;
-		const heldUntil = Math.min(this.heldUntil(from, until - from), Math.max(this.windowEnd, from + 1));
-		this.promises.add(placement as Placement, this.heldFrom(from), heldUntil);
+		this.promises.add(placement as Placement, this.heldFrom(from), this.heldUntil(from, until - from));
 		this.list(reservation);
 	}
 

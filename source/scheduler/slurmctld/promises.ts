@@ -7,12 +7,16 @@ export class Promises {
 	readonly hosts: Bitset;
 	/** By such a host: when each begins and ends, in order of time. Those that touch are one. */
 	readonly spans: number[][];
-	/** The times after now at which any begins or ends, which cut the plan into Slurm's slices. */
+	/** The times within the window at which any begins or ends, which cut the plan into Slurm's slices. */
 	private readonly edges = new Set<number>();
+	/** By such a host: when its first begins. */
+	private readonly firstFrom: Float64Array;
 	private now = 0;
+	private windowEnd = 0;
 
 	constructor(hostCount: number) {
 		this.hosts = emptyBitset(hostCount);
+		this.firstFrom = new Float64Array(hostCount);
 		this.spans = Array.from({length: hostCount}, () => []);
 	}
 
@@ -20,10 +24,10 @@ export class Promises {
 		return this.edges.size + 1;
 	}
 
-	reset(now: number): void {
+	reset(now: number, windowEnd: number): void {
 		this.now = now;
-		if (this.edges.size === 0) return;
-		this.edges.clear();
+		this.windowEnd = windowEnd;
+		if (this.edges.size > 0) this.edges.clear();
 		this.hosts.fill(0);
 	}
 
@@ -46,6 +50,16 @@ export class Promises {
 		return next;
 	}
 
+	/** Sets `left` to those of `all` that are not promised from now until a time. */
+	findLeftUntil(time: number, all: Bitset, left: Bitset): void {
+		for (let word = 0; word < all.length; word++) {
+			let own = all[word];
+			for (let bits = this.hosts[word]; bits !== 0; bits &= bits - 1)
+				if (this.firstFrom[lowestMember(word, bits)] <= time) own ^= bits & -bits;
+			left[word] = own;
+		}
+	}
+
 	nextSlice(after: number): number {
 		return this.edges.values().reduce((first, edge) => (edge > after && edge < first ? edge : first), Infinity);
 	}
@@ -64,7 +78,7 @@ export class Promises {
 	/** None of its hosts is promised in that time. */
 	add({ranges}: Placement, from: number, until: number): void {
 		if (from > this.now) this.edges.add(from);
-		this.edges.add(until);
+		if (until < this.windowEnd) this.edges.add(until);
 		for (let range = 0; range < ranges.length; range += RANGE)
 			for (let host = ranges[range], end = host + ranges[range + 1]; host < end; host++) this.addOn(host, from, until);
 	}
@@ -73,9 +87,11 @@ export class Promises {
 		if (!hasBit(this.hosts, host)) {
 			setBit(this.hosts, host, true);
 			this.spans[host] = [from, until];
+			this.firstFrom[host] = from;
 			return;
 		}
 		const spans = this.spans[host];
+		this.firstFrom[host] = Math.min(this.firstFrom[host], from);
 		let at = spans.length;
 		while (at > 0 && spans[at - 2] >= from) at -= 2;
 		const joinsLast = at > 0 && spans[at - 1] >= from;

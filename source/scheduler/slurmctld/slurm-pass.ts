@@ -6,10 +6,11 @@ import type {Reservation} from '../plan/plan.js';
 import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
 import type {Refusal, Verdict} from '../verdict.js';
+import {ArraySet} from './array-set.js';
 import type {NodePlan} from './node-plan.js';
 import {Parts} from './parts.js';
 
-export const queueOf = (entry: JobClass) => entry.kind.queue?.name ?? '';
+export const queueOf = (entry: JobClass) => entry.queueName;
 
 const firstOfAnother = (id: JobTable['id'], job: number, end: number) =>
 	firstPassing(job, end, row => id[row] !== id[job]);
@@ -32,14 +33,15 @@ export abstract class SlurmPass {
 	readonly parts: Parts;
 	protected readonly parameters: SlurmParameters;
 	protected readonly plan: NodePlan;
-	/** By the id of an array: the queues in which its other elements get no turn. */
-	private readonly arraysLeft = new Map<number, string[]>();
+	/** The arrays whose other elements get no turn. */
+	private readonly arraysLeft: ArraySet;
 
 	constructor(
 		protected readonly scheduler: Scheduler,
 		settings: SlurmSettings,
 	) {
 		this.parameters = parametersOf(settings);
+		this.arraysLeft = new ArraySet(scheduler.jobs);
 		this.parts = new Parts(scheduler);
 		this.plan = scheduler.plan as NodePlan;
 	}
@@ -47,19 +49,17 @@ export abstract class SlurmPass {
 	/** `isFull` is false for a main pass that goes only as deep as `default_queue_depth`. */
 	begin(_isFull: boolean): void {
 		this.end = undefined;
-		if (this.arraysLeft.size > 0) this.arraysLeft.clear();
+		this.arraysLeft.clear();
 		this.parts.begin();
 		this.plan.reset(this.scheduler.now);
 	}
 
 	hasLeft(entry: JobClass, job: number): boolean {
-		const {id, element} = this.scheduler.jobs;
-		return element[job] > 0 && !!this.arraysLeft.get(id[job])?.includes(queueOf(entry));
+		return this.arraysLeft.has(entry, job);
 	}
 
 	leaveArray(entry: JobClass, job: number): void {
-		const {id, element} = this.scheduler.jobs;
-		if (element[job] > 0) this.arraysLeft.getOrInsert(id[job], []).push(queueOf(entry));
+		this.arraysLeft.add(entry, job);
 	}
 
 	/** The verdict on an entry that the pass will not try. It changes nothing. */
@@ -97,11 +97,15 @@ export abstract class SlurmPass {
 	}
 
 	/** A licence that is short holds up no other job. */
-	protected lacksSharedResource({choices}: JobClass): boolean {
-		return choices.every(({option, counts}) =>
-			option.parts.some(({sharedNeeds, count}) =>
-				sharedNeeds.some(need => need.pool.free[0] < amountOn(need, count || counts.least, true)),
-			),
-		);
+	protected lacksSharedResource(entry: JobClass): boolean {
+		return entry.needsShared && isShortOfShared(entry);
 	}
+}
+
+function isShortOfShared({choices}: JobClass): boolean {
+	return choices.every(({option, counts}) =>
+		option.parts.some(({sharedNeeds, count}) =>
+			sharedNeeds.some(need => need.pool.free[0] < amountOn(need, count || counts.least, true)),
+		),
+	);
 }

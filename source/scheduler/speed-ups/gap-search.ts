@@ -1,5 +1,4 @@
 import {type Bitset, lowestMember} from '../cluster/bitset.js';
-import type {Reservation} from '../plan/plan.js';
 import type {JobClass} from '../queue/job-class.js';
 import {NodePlan, YEAR} from '../slurmctld/node-plan.js';
 import type {HostTimelines} from './host-timelines.js';
@@ -10,38 +9,38 @@ import {timesUsed} from './switches.js';
  * the job, and goes straight to the try before it.
  */
 export class GapSearchingPlan extends NodePlan {
-	override find(job: number, jobClass: JobClass, notBefore = this.now, last = Infinity): Reservation {
+	protected override nextTry(jobClass: JobClass, from: number, last: number): number {
 		const {kind, choices, limit} = jobClass;
 		const applies = this.looksAhead && kind.speedUps.gapSearch && !kind.windows && this.reservations.length > 0;
-		const roomTimes = applies ? (this.futures as HostTimelines).roomTimesOf(jobClass) : undefined;
-		if (roomTimes === undefined) return super.find(job, jobClass, notBefore, last);
+		const roomTimes = applies && from <= last ? (this.futures as HostTimelines).roomTimesOf(jobClass) : undefined;
+		if (roomTimes === undefined) return from;
 		const [{eligible}] = choices[0].option.parts;
-		const needed = Math.min(limit, YEAR) - (this.roundsEndsUp ? 0 : this.resolution);
-		const soonest = this.firstGap(eligible, roomTimes, needed, notBefore);
-		const from = soonest > last || soonest === Infinity ? Infinity : this.lastEndBefore(eligible, soonest, notBefore);
-		if (from > notBefore) timesUsed.gapSearch++;
-		return super.find(job, jobClass, from, last);
-	}
-
-	/** No start is before this. */
-	private firstGap(eligible: Bitset, roomTimes: Float64Array, length: number, notBefore: number): number {
 		const {open} = this.cluster;
 		const {hosts: promised, spans: byHost} = this.promises;
-		let soonest = Infinity;
-		for (let word = 0; word < eligible.length; word++) {
+		const length = Math.min(limit, YEAR);
+		// The end of a promise may be rounded down.
+		const needed = length - (this.roundsEndsUp ? 0 : this.resolution);
+		// The first gap that a host has room for as it opens, and the first that it gets room for later.
+		let opens = Infinity;
+		let getsRoom = Infinity;
+		for (let word = 0; word < eligible.length && opens > from; word++) {
 			for (let bits = eligible[word] & open[word]; bits !== 0; bits &= bits - 1) {
 				const host = lowestMember(word, bits);
-				let from = Math.max(notBefore, roomTimes[host]);
-				if (from >= soonest) continue;
+				const room = roomTimes[host];
+				if (room > last || room > opens) continue;
+				let gap = from;
 				if ((promised[word] & bits & -bits) !== 0) {
 					const spans = byHost[host];
-					for (let at = 0; at < spans.length && from + length > spans[at]; at += 2)
-						from = Math.max(from, spans[at + 1]);
+					for (let at = 0; at < spans.length && (gap + length >= spans[at] || room + needed > spans[at]); at += 2)
+						gap = Math.max(gap, spans[at + 1]);
 				}
-				if (from < soonest) soonest = from;
+				if (room <= gap) opens = Math.min(opens, gap);
+				else getsRoom = Math.min(getsRoom, room);
 			}
 		}
-		return soonest;
+		const next = opens < getsRoom || getsRoom === Infinity ? opens : this.lastEndBefore(eligible, getsRoom, from);
+		if (next > from) timesUsed.gapSearch++;
+		return next;
 	}
 
 	/** Of a promise on these hosts; `none` if there is none after that. */

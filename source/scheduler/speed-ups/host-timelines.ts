@@ -119,6 +119,7 @@ export class HostTimelines extends Futures implements AllocationListener {
 		const {choices} = jobClass;
 		if (choices.length !== 1 || choices[0].option.parts.length > 1) return undefined;
 		const {changes, changeCount} = this;
+		if (jobClass.roomTimes?.changesSeen === changeCount) return jobClass.roomTimes.times;
 		const [{eligible}] = choices[0].option.parts;
 		jobClass.roomTimes ??= {times: new Float64Array(32 * eligible.findLastIndex(Boolean) + 32), changesSeen: -Infinity};
 		const known = jobClass.roomTimes;
@@ -136,20 +137,24 @@ export class HostTimelines extends Futures implements AllocationListener {
 	protected viewAt(time: number, hosts: Bitset, jobClass: JobClass): View | undefined {
 		const {shown} = this;
 		const roomTimes = this.roomTimesOf(jobClass);
-		let any = 0;
+		let count = 0;
 		for (let word = 0; word < shown.length; word++) {
 			let useful = hosts[word];
 			for (let bits = useful; bits !== 0; bits &= bits - 1) {
-				const host = lowestMember(word, bits);
-				if (roomTimes !== undefined && roomTimes[host] > time) useful ^= bits & -bits;
-				else this.move(this.timelines[host], host, time);
+				if (roomTimes !== undefined && roomTimes[lowestMember(word, bits)] > time) useful ^= bits & -bits;
+				else count++;
 			}
 			shown[word] = useful;
-			any |= useful;
+		}
+		timesUsed.hostTimelines++;
+		if (roomTimes !== undefined && count * jobClass.choices[0].option.parts[0].mostSlots < jobClass.tasks)
+			return undefined;
+		for (let word = 0; word < shown.length; word++) {
+			for (let bits = shown[word]; bits !== 0; bits &= bits - 1)
+				this.move(this.timelines[lowestMember(word, bits)], lowestMember(word, bits), time);
 		}
 		this.move(this.timelines[this.timelines.length - 1], 0, time);
-		timesUsed.hostTimelines++;
-		return any === 0 ? undefined : this.view;
+		return this.view;
 	}
 
 	private findRoom({choices: [{option, counts}], roomTimes}: JobClass, host: number): void {

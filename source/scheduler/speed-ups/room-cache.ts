@@ -8,9 +8,11 @@ import type {JobClass} from '../queue/job-class.js';
 import {RecentReturns} from './recent-returns.js';
 import {timesUsed} from './switches.js';
 
-function lacksShared({demand, tasks}: JobClass): boolean {
-	const {sharedNeeds} = demand.options[0].parts[0];
-	return sharedNeeds.length > 0 && sharedNeeds.some(need => need.pool.free[0] < amountOn(need, tasks, true));
+function lacksShared({needsShared, demand, tasks}: JobClass): boolean {
+	if (!needsShared) return false;
+	for (const need of demand.options[0].parts[0].sharedNeeds)
+		if (need.pool.free[0] < amountOn(need, tasks, true)) return true;
+	return false;
 }
 
 /** Remembers that a class had too little room on the hosts, and reads only those that have been given something back since. */
