@@ -1,6 +1,6 @@
 import {defineConfig} from 'vitest/config';
 
-// These tests start a real Slurm, one cluster at a time.
+// These tests start real Slurm clusters, one file at a time.
 export default defineConfig({
 	test: {
 		include: ['test/slurm/**/*.slurm.ts'],

@@ -219,3 +219,36 @@ describe('on the command line', () => {
 		expect(xceSim(['report', ...input, '--out', '-']).stdout).toMatch(/^(?!.*How far to trust).*The record/s);
 	});
 });
+
+describe("under Slurm's scheduler, what happens in the second of a start may have come after it", () => {
+	const logOf = jobs =>
+		write(
+			'second.json',
+			JSON.stringify({
+				hosts: [{name: 'n[1-2]', slots: 1}],
+				scheduler: {policy: 'slurm'},
+				jobs: jobs.map((job, row) => ({id: row + 1, runtime: 100, ...job})),
+			}),
+		);
+	const first = {submit: 0, recorded: {start: 0, hosts: 'n1'}};
+
+	test.each([
+		[10, 3],
+		[9, 2],
+	])('a job that outranks it, submitted at %i, leaves %i matched', async (submit, matched) => {
+		const urgent = {submit, priority: 9, recorded: {start: 100, hosts: 'n1'}};
+		const path = logOf([first, {submit: 5, recorded: {start: 10, hosts: 'n2'}}, urgent]);
+		expect(await tested({path, policy: 'site'})).toMatchObject({starts: 3, matched});
+	});
+
+	test.each([
+		[10, 2],
+		[9, 1],
+	])('an end at %i on the host that it passed over leaves %i on the same hosts', async (runtime, sameHosts) => {
+		const path = logOf([
+			{...first, runtime},
+			{submit: 10, recorded: {start: 10, hosts: 'n2'}},
+		]);
+		expect(await tested({path, policy: 'site'})).toMatchObject({matched: 2, sameHosts});
+	});
+});

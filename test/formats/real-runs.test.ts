@@ -1,7 +1,8 @@
-import {readFileSync} from 'node:fs';
+import {readdirSync, readFileSync} from 'node:fs';
 import {describe, expect, test} from 'vitest';
 import {loadWorkload} from '../../source/workload/load.js';
 import {xceSim} from '../support/program.js';
+import {fidelityTo} from '../support/real-run.js';
 import {reasonsByRound} from '../support/reasons-by-round.js';
 import {scratchFolder} from '../support/scratch.js';
 import {sharesIn} from '../support/shares.js';
@@ -59,11 +60,11 @@ test('recorded adds the hosts that a cluster file lacks, and says so', async () 
 });
 
 test.each(['fifo', 'backfill'])(
-	"simulated from its own settings, %s is within a median of 10 s of Slurm's starts",
+	"simulated from its own settings, %s is within a median of 5 s of Slurm's starts",
 	run => {
 		const ours = ourStarts(run, 'site');
 		const errors = [...slurmStarts(run)].map(([id, {start}]) => Math.abs(ours.get(id).start - start));
-		expect(errors.sort((a, b) => a - b)[errors.length >> 1]).toBeLessThanOrEqual(10);
+		expect(errors.sort((a, b) => a - b)[errors.length >> 1]).toBeLessThanOrEqual(5);
 	},
 );
 
@@ -74,6 +75,22 @@ test("simulated from its own settings, fifo starts jobs in Slurm's order", () =>
 	);
 	expect(overtaken).toEqual([]);
 });
+
+test.each(readdirSync('fixtures/slurm').filter(name => name.startsWith('random-')))(
+	"%s has Slurm's starts, nodes, priorities, allocations and mean wait",
+	async run => {
+		const found = await fidelityTo(`fixtures/slurm/${run}`);
+		expect(found.matched).toBeGreaterThanOrEqual(0.9);
+		expect(found.sameHosts).toBeGreaterThanOrEqual(0.75);
+		expect(found.samePriority).toBeGreaterThanOrEqual(0.8);
+		expect(found.sameSlots).toBeGreaterThanOrEqual(0.85);
+		expect(Math.abs(found.waitError)).toBeLessThanOrEqual(0.15);
+	},
+);
+
+test.each(['busy-22b', 'busy-26a'])('verify matches 90% of the starts of %s', async run =>
+	expect((await fidelityTo(`fixtures/slurm/${run}`)).matched).toBeGreaterThanOrEqual(0.9),
+);
 
 const kinds = [
 	[/^Dependency/, /^DEPENDENCY/],
