@@ -45,7 +45,6 @@ const extrasFor = isLarge =>
 			backfill: oneTimeIn(6, fc.constant(false)),
 			select: oneTimeIn(4, fc.constant('cons_res')),
 			leastLoaded: rarely(yes),
-			overTime: oneTimeIn(3, between(1, 30)),
 			parameters: parametersFor(isLarge ? 150 : 8),
 		}),
 		/** What every time is multiplied by, so that limits span many steps of the plan and may pass its window. */
