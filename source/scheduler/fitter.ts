@@ -105,6 +105,11 @@ export class Fitter {
 
 	private addsUpAroundPlan(jobClass: JobClass): boolean {
 		const view = this.viewNow(jobClass, true);
+		const {solePart, tasks} = jobClass;
+		return solePart ? view.totalRoom(solePart, tasks, tasks) >= tasks : this.anyChoiceAddsUp(jobClass, view);
+	}
+
+	private anyChoiceAddsUp(jobClass: JobClass, view: View): boolean {
 		return jobClass.choices.some(({option, counts}) =>
 			option.parts.every(part => {
 				const tasks = part.count || counts.least;
@@ -113,8 +118,8 @@ export class Fitter {
 		);
 	}
 
-	private cacheFor({demand, kind}: JobClass): RoomCache | undefined {
-		if (demand.plain || !kind.speedUps.roomCache) return undefined;
+	private cacheFor({demand, kind, solePart}: JobClass): RoomCache | undefined {
+		if (demand.plain || !kind.speedUps.roomCache || solePart === undefined) return undefined;
 		this.roomCache ??= new RoomCache(this.cluster);
 		return this.roomCache;
 	}
@@ -154,11 +159,16 @@ export class Fitter {
 		if (throttle > 0 && this.limits.runningIn(jobClass.id) >= throttle) return throttled;
 		const whenIdle = this.skipWhenIdle(jobClass);
 		if (whenIdle !== undefined) return whenIdle;
-		if (this.limits.growth <= jobClass.withinCapsUntil) return void timesUsed.capMargin++;
+		const {overCap} = jobClass;
+		const {growth} = this.limits;
+		if (growth <= jobClass.capsStandUntil && (!overCap?.excess || overCap.excess.used === overCap.excess.cap.used[0])) {
+			timesUsed.capMargin++;
+			return overCap;
+		}
 		const excess = this.excessOf(jobClass, true);
-		if (excess) return refuse('skipped', 'LIMIT', {excess});
-		if (jobClass.kind.speedUps.capMargin) jobClass.withinCapsUntil = this.limits.growth + marginOf(jobClass);
-		return undefined;
+		jobClass.overCap = excess && refuse('skipped', 'LIMIT', {excess});
+		if (jobClass.kind.speedUps.capMargin) jobClass.capsStandUntil = growth + marginOf(jobClass, excess?.cap);
+		return jobClass.overCap;
 	}
 
 	/** The cap that stops the job's minimum: now, or with `heedsUse` false, even on an idle cluster. */

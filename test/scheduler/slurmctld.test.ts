@@ -149,10 +149,14 @@ describe('backfill', () => {
 		expect(await lastStart(100, {bf_resolution: 1})).toBe(1);
 	});
 
-	test.each(['bf_max_job_test', 'bf_node_space_size', 'bf_max_job_part'])('tries no job past %s', async setting => {
-		const site = {parameters: {[setting]: 1}, jobs: [...blocked, job(60)]};
+	test.each([
+		['bf_max_job_test', 1],
+		['bf_node_space_size', 2],
+		['bf_max_job_part', 1],
+	])('tries no job past %s', async (setting, most) => {
+		const site = {parameters: {[setting]: most}, jobs: [...blocked, job(60)]};
 		expect(await startsOf(site)).toEqual([1, 602, 703]);
-		expect(await sayAt(5, site, 'trace 3')).toContain(`not tried by backfill: ${setting}=1 is used up at 2`);
+		expect(await sayAt(5, site, 'trace 3')).toContain(`not tried by backfill: ${setting}=${most} is used up at 2`);
 	});
 
 	test.each(['bf_max_job_user', 'bf_max_job_user_part', 'bf_max_job_assoc'])(

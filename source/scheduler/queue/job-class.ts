@@ -1,8 +1,9 @@
 import {RangeSet} from '../../base/range-set.js';
 import type {MainReason} from '../../model/reason.js';
-import type {Demand} from '../place/demand.js';
-import {allowedCounts, type Choice, totalTasks} from '../place/task-counts.js';
+import type {Demand, Part} from '../place/demand.js';
+import {allowedCounts, type Choice, smallestShare, totalTasks} from '../place/task-counts.js';
 import type {RoomTimes} from '../speed-ups/host-timelines.js';
+import type {Line} from '../speed-ups/owed-reservations.js';
 import type {Refusal} from '../verdict.js';
 import type {Kind} from './kinds.js';
 
@@ -26,6 +27,9 @@ export class JobClass {
 	readonly choices: Choice[] = [];
 	/** The fewest slots that a member can start with; `Infinity` if it has no choice. */
 	readonly tasks: number;
+	/** If it has one choice, of one part: that, and the fewest of its tasks that a host must have room for. */
+	readonly solePart: Part | undefined;
+	readonly share: number;
 	readonly needsShared: boolean;
 	/** That of `Kind.queue`. */
 	readonly queueName: string;
@@ -57,8 +61,11 @@ export class JobClass {
 	returnsSeen = 0;
 	roomEpoch = -1;
 	countedAt = -1;
-	/** For `capMargin`: it is within its caps while `Limits.growth` is no more than this. */
-	withinCapsUntil = -1;
+	/** For `capMargin`: the verdict of its caps, which stands while `Limits.growth` is no more than that. */
+	overCap: Refusal | undefined = undefined;
+	capsStandUntil = -1;
+	/** For `OwedReservations`. */
+	line: Line | undefined = undefined;
 	/** For `HostTimelines`. */
 	roomTimes: RoomTimes | undefined = undefined;
 	/** For `Audience`: members up to `heardUpTo` have had their verdict in that round. */
@@ -94,6 +101,9 @@ export class JobClass {
 			tasks = Math.min(tasks, totalTasks(option, counts.least));
 		}
 		this.tasks = tasks;
+		const parts = this.choices.length === 1 ? this.choices[0].option.parts : [];
+		this.solePart = parts.length === 1 ? parts[0] : undefined;
+		this.share = this.solePart ? smallestShare(this.solePart, tasks) : 1;
 		this.queueName = kind.queue?.name ?? '';
 		this.needsShared = kind.demand.needsShared;
 		this.inEachQueue = kind.inEachQueue?.map(

@@ -1,4 +1,5 @@
 import {type Bitset, lowestMember} from '../cluster/bitset.js';
+import type {Part} from '../place/demand.js';
 import type {JobClass} from '../queue/job-class.js';
 import {NodePlan, YEAR} from '../slurmctld/node-plan.js';
 import type {HostTimelines} from './host-timelines.js';
@@ -10,11 +11,11 @@ import {timesUsed} from './switches.js';
  */
 export class GapSearchingPlan extends NodePlan {
 	protected override nextTry(jobClass: JobClass, from: number, last: number): number {
-		const {kind, choices, limit} = jobClass;
+		const {kind, solePart, limit} = jobClass;
 		const applies = this.looksAhead && kind.speedUps.gapSearch && !kind.windows && this.reservations.length > 0;
 		const roomTimes = applies && from <= last ? (this.futures as HostTimelines).roomTimesOf(jobClass) : undefined;
 		if (roomTimes === undefined) return from;
-		const [{eligible}] = choices[0].option.parts;
+		const {eligible} = solePart as Part;
 		const {open} = this.cluster;
 		const {hosts: promised, spans: byHost} = this.promises;
 		const length = Math.min(limit, YEAR);

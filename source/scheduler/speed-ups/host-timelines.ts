@@ -4,8 +4,8 @@ import {type Bitset, countCommon, hasBit, lowestMember} from '../cluster/bitset.
 import type {AllocationListener, Cluster} from '../cluster/cluster.js';
 import {Level, type Pool} from '../cluster/pool.js';
 import type {AmountVisitor} from '../cluster/resources.js';
+import type {Part} from '../place/demand.js';
 import type {Placer} from '../place/placer.js';
-import {smallestShare} from '../place/task-counts.js';
 import {noCaps, View} from '../place/view.js';
 import type {JobClass} from '../queue/job-class.js';
 import {Futures} from '../slurmctld/futures.js';
@@ -116,11 +116,10 @@ export class HostTimelines extends Futures implements AllocationListener {
 
 	/** For a class with one choice of one part. It is right for the hosts that the part may use. */
 	roomTimesOf(jobClass: JobClass): Float64Array | undefined {
-		const {choices} = jobClass;
-		if (choices.length !== 1 || choices[0].option.parts.length > 1) return undefined;
 		const {changes, changeCount} = this;
 		if (jobClass.roomTimes?.changesSeen === changeCount) return jobClass.roomTimes.times;
-		const [{eligible}] = choices[0].option.parts;
+		const eligible = jobClass.solePart?.eligible;
+		if (eligible === undefined) return undefined;
 		jobClass.roomTimes ??= {times: new Float64Array(32 * eligible.findLastIndex(Boolean) + 32), changesSeen: -Infinity};
 		const known = jobClass.roomTimes;
 		if (changeCount - known.changesSeen > CHANGES_KEPT) {
@@ -147,8 +146,7 @@ export class HostTimelines extends Futures implements AllocationListener {
 			shown[word] = useful;
 		}
 		timesUsed.hostTimelines++;
-		if (roomTimes !== undefined && count * jobClass.choices[0].option.parts[0].mostSlots < jobClass.tasks)
-			return undefined;
+		if (roomTimes !== undefined && count * (jobClass.solePart as Part).mostSlots < jobClass.tasks) return undefined;
 		for (let word = 0; word < shown.length; word++) {
 			for (let bits = shown[word]; bits !== 0; bits &= bits - 1)
 				this.move(this.timelines[lowestMember(word, bits)], lowestMember(word, bits), time);
@@ -157,10 +155,10 @@ export class HostTimelines extends Futures implements AllocationListener {
 		return this.view;
 	}
 
-	private findRoom({choices: [{option, counts}], roomTimes}: JobClass, host: number): void {
-		const [part] = option.parts;
+	private findRoom({solePart, share: leastShare, roomTimes}: JobClass, host: number): void {
+		const part = solePart as Part;
 		// The order of same[] groups rests on every host with any room.
-		const share = part.sameKeys ? 1 : smallestShare(part, part.count || counts.least);
+		const share = part.sameKeys ? 1 : leastShare;
 		const timeline = this.timelines[host];
 		const {times} = timeline;
 		let time = -Infinity;

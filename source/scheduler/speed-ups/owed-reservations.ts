@@ -20,8 +20,6 @@ export class Line {
 export class OwedReservations {
 	readonly lines: Line[] = [];
 	count = 0;
-	/** By the index of a demand. */
-	private readonly linesByDemand: (Line | undefined)[] = [];
 	private turns = 0;
 
 	constructor(private readonly pay: (entry: JobClass, job: number) => void) {}
@@ -56,11 +54,9 @@ export class OwedReservations {
 		return true;
 	}
 
-	lineOf({demand}: JobClass): Line {
-		const {linesByDemand} = this;
-		while (linesByDemand.length <= demand.index) linesByDemand.push(undefined);
-		linesByDemand[demand.index] ??= this.lineOn(demand.options[0].parts[0].inQueue);
-		return linesByDemand[demand.index] as Line;
+	lineOf(entry: JobClass): Line {
+		entry.line ??= this.lineOn(entry.demand.options[0].parts[0].inQueue);
+		return entry.line;
 	}
 
 	private lineOn(hosts: Bitset): Line {

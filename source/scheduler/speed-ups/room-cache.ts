@@ -2,7 +2,8 @@ import {amountOn, RANGE} from '../../model/placement.js';
 import {hasBit} from '../cluster/bitset.js';
 import type {Cluster} from '../cluster/cluster.js';
 import {Level} from '../cluster/pool.js';
-import {largestShare, smallestShare} from '../place/task-counts.js';
+import type {Part} from '../place/demand.js';
+import {largestShare} from '../place/task-counts.js';
 import {View} from '../place/view.js';
 import type {JobClass} from '../queue/job-class.js';
 import {RecentReturns} from './recent-returns.js';
@@ -42,7 +43,7 @@ export class RoomCache {
 		const {tasks} = jobClass;
 		if (jobClass.countedAt !== returns.count || jobClass.roomEpoch !== cluster.epoch) {
 			view.allowed = cluster.open;
-			jobClass.mostRoom = view.totalRoom(jobClass.demand.options[0].parts[0], tasks, tasks);
+			jobClass.mostRoom = view.totalRoom(jobClass.solePart as Part, tasks, tasks);
 			jobClass.roomEpoch = cluster.epoch;
 			jobClass.countedAt = jobClass.returnsSeen = returns.count;
 		}
@@ -51,9 +52,8 @@ export class RoomCache {
 
 	private readReturns(jobClass: JobClass): void {
 		const {returns, view} = this;
-		const {tasks} = jobClass;
-		const part = jobClass.demand.options[0].parts[0];
-		const least = smallestShare(part, tasks);
+		const {tasks, share: least} = jobClass;
+		const part = jobClass.solePart as Part;
 		const most = largestShare(part, tasks);
 		let mostRoom = returns.reaches(jobClass.returnsSeen) ? jobClass.mostRoom : tasks;
 		for (let seen = jobClass.returnsSeen; seen < returns.count && mostRoom < tasks; seen++) {
