@@ -36,6 +36,9 @@ function asRecord(workload) {
 	};
 }
 
+/** Slurm's plain scheduler takes seconds on a large site, so only the long search has the other speed-ups alone there. */
+const ofSlurm = ['hostTimelines', 'gapSearch', 'lazyBackfill', 'capMargin'];
+
 function expectSameWithEach(workload) {
 	const {count} = workload.jobs;
 	const watched = [...Array(count).keys()].filter(job => job % Math.ceil(count / MOST_WATCHED) === 0);
@@ -44,7 +47,8 @@ function expectSameWithEach(workload) {
 	const plain = roundsOf({...workload, without: ['all']}, heard);
 	const counted = roundsOf({...workload, without: ['all']}, {withHosts: false});
 	expect(JSON.stringify(timesUsed), 'none is used once all are off').toBe(usedBefore);
-	for (const {name, without} of [withAll, ...alone]) {
+	const isSlow = !isLong && workload.site.policy === 'site' && count >= 300;
+	for (const {name, without} of [withAll, ...alone.filter(each => !isSlow || ofSlurm.includes(each.name))]) {
 		const before = timesUsed[name];
 		const compare = (expected, options, ...parts) =>
 			expect(differenceOf(expected, roundsOf({...workload, without}, options), parts), name).toBeUndefined();

@@ -34,15 +34,15 @@ export class WillRun {
 		const farthest = this.knowsSlices ? next : Infinity;
 		const latest = Math.min(next, last);
 		let end = futures.firstEnd(hosts, released, latest);
-		const origin = Math.ceil(end / FIRST_BATCH) * FIRST_BATCH;
-		for (let width = FIRST_BATCH; end !== Infinity;) {
+		// What ends by a later `from` was the first batch, so the others are measured from there.
+		const origin = released > now ? released : Math.ceil(end / FIRST_BATCH) * FIRST_BATCH;
+		for (let width = FIRST_BATCH; end !== Infinity; width += this.growth || width) {
+			while (!this.measuresEachBatch && origin + width < end) width += this.growth || width;
 			released = Math.min(farthest, (this.measuresEachBatch ? end : origin) + width);
 			this.placement = futures.placeAt(jobClass, hosts, released);
 			if (this.placement)
 				return Math.max(from, futures.lastEnd(this.heedsChosenHosts ? this.placement : hosts, released));
 			end = futures.firstEnd(hosts, released, latest);
-			do width += this.growth || width;
-			while (!this.measuresEachBatch && origin + width < end && end !== Infinity);
 		}
 		return Infinity;
 	}
