@@ -2,8 +2,8 @@ import {RangeSet} from '../../base/range-set.js';
 import type {MainReason} from '../../model/reason.js';
 import type {Demand, Part} from '../place/demand.js';
 import {allowedCounts, type Choice, smallestShare, totalTasks} from '../place/task-counts.js';
-import type {RoomTimes} from '../speed-ups/host-timelines.js';
 import type {Line} from '../speed-ups/owed-reservations.js';
+import type {RoomTimes} from '../speed-ups/room-times.js';
 import type {Refusal} from '../verdict.js';
 import type {Kind} from './kinds.js';
 

@@ -45,19 +45,23 @@ export abstract class Futures {
 		return -Infinity;
 	}
 
+	/** A time before which the job is sure not to fit on them. If it is finite, a job on them ends then. */
+	notBefore(_jobClass: JobClass, _hosts: Bitset): number {
+		return -Infinity;
+	}
+
 	/** Places the job's minimum on them, once all that ends by then has. */
 	placeAt(jobClass: JobClass, hosts: Bitset, time: number): Placement | undefined {
 		const {kind, choices, limit} = jobClass;
 		const view = this.viewAt(time, hosts, jobClass);
-		if (view === undefined) return undefined;
 		view.leftByOthers = kind.hostsLeft?.(time);
 		view.caps = kind.shapingCaps;
 		view.length = limit;
 		return this.placer.placeMinimum(choices, view);
 	}
 
-	/** It may leave out hosts that have no room for the job, and be undefined if too few are left. */
-	protected abstract viewAt(time: number, hosts: Bitset, jobClass: JobClass): View | undefined;
+	/** It may leave out hosts that have no room for the job. */
+	protected abstract viewAt(time: number, hosts: Bitset, jobClass: JobClass): View;
 }
 
 export class PlainFutures extends Futures {

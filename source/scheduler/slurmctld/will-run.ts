@@ -29,13 +29,16 @@ export class WillRun {
 	timeFor(jobClass: JobClass, hosts: Bitset, now: number, from: number, next: number, last: number): number {
 		const {futures} = this;
 		let released = this.knowsSlices ? from : now;
-		this.placement = futures.placeAt(jobClass, hosts, released);
+		const latest = Math.min(next, last);
+		const notBefore = futures.notBefore(jobClass, hosts);
+		if (notBefore > latest || notBefore === Infinity) return Infinity;
+		this.placement = notBefore > released ? undefined : futures.placeAt(jobClass, hosts, released);
 		if (this.placement) return from;
 		const farthest = this.knowsSlices ? next : Infinity;
-		const latest = Math.min(next, last);
 		let end = futures.firstEnd(hosts, released, latest);
 		// What ends by a later `from` was the first batch, so the others are measured from there.
 		const origin = released > now ? released : Math.ceil(end / FIRST_BATCH) * FIRST_BATCH;
+		if (!this.measuresEachBatch) end = Math.max(end, notBefore);
 		for (let width = FIRST_BATCH; end !== Infinity; width += this.growth || width) {
 			while (!this.measuresEachBatch && origin + width < end) width += this.growth || width;
 			released = Math.min(farthest, (this.measuresEachBatch ? end : origin) + width);

@@ -24,11 +24,13 @@ export class GapSearchingPlan extends NodePlan {
 		// The first gap that a host has room for as it opens, and the first that it gets room for later.
 		let opens = Infinity;
 		let getsRoom = Infinity;
+		let latest = last;
 		for (let word = 0; word < eligible.length && opens > from; word++) {
+			if (roomTimes.byWord[word] > latest) continue;
 			for (let bits = eligible[word] & open[word]; bits !== 0; bits &= bits - 1) {
 				const host = lowestMember(word, bits);
-				const room = roomTimes[host];
-				if (room > last || room > opens) continue;
+				const room = roomTimes.byHost[host];
+				if (room > latest) continue;
 				let gap = from;
 				if ((promised[word] & bits & -bits) !== 0) {
 					const spans = byHost[host];
@@ -37,6 +39,7 @@ export class GapSearchingPlan extends NodePlan {
 				}
 				if (room <= gap) opens = Math.min(opens, gap);
 				else getsRoom = Math.min(getsRoom, room);
+				latest = Math.min(latest, opens, getsRoom);
 			}
 		}
 		const next = opens < getsRoom || getsRoom === Infinity ? opens : this.lastEndBefore(eligible, getsRoom, from);

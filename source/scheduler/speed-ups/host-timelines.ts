@@ -9,6 +9,7 @@ import type {Placer} from '../place/placer.js';
 import {noCaps, View} from '../place/view.js';
 import type {JobClass} from '../queue/job-class.js';
 import {Futures} from '../slurmctld/futures.js';
+import {RoomTimes} from './room-times.js';
 import {timesUsed} from './switches.js';
 
 /** The next end on more hosts than this is found sooner in the list of all ends. */
@@ -21,12 +22,6 @@ class Timeline {
 	readonly levels: Float64Array[] = [];
 	readonly amounts: number[] = [];
 	given = 0;
-}
-
-/** By host: from when it has room for some of a class's job, as of so many changes. */
-export interface RoomTimes {
-	readonly times: Float64Array;
-	changesSeen: number;
 }
 
 /** Moves only the hosts that a job could use to a later time, where `Forecast` moves them all. */
@@ -115,12 +110,12 @@ export class HostTimelines extends Futures implements AllocationListener {
 	}
 
 	/** For a class with one choice of one part. It is right for the hosts that the part may use. */
-	roomTimesOf(jobClass: JobClass): Float64Array | undefined {
+	roomTimesOf(jobClass: JobClass): RoomTimes | undefined {
 		const {changes, changeCount} = this;
-		if (jobClass.roomTimes?.changesSeen === changeCount) return jobClass.roomTimes.times;
+		if (jobClass.roomTimes?.changesSeen === changeCount) return jobClass.roomTimes;
 		const eligible = jobClass.solePart?.eligible;
 		if (eligible === undefined) return undefined;
-		jobClass.roomTimes ??= {times: new Float64Array(32 * eligible.findLastIndex(Boolean) + 32), changesSeen: -Infinity};
+		jobClass.roomTimes ??= new RoomTimes(eligible.length);
 		const known = jobClass.roomTimes;
 		if (changeCount - known.changesSeen > CHANGES_KEPT) {
 			for (let word = 0; word < eligible.length; word++)
@@ -130,23 +125,21 @@ export class HostTimelines extends Futures implements AllocationListener {
 				if (hasBit(eligible, changes[seen % CHANGES_KEPT])) this.findRoom(jobClass, changes[seen % CHANGES_KEPT]);
 		}
 		known.changesSeen = changeCount;
-		return known.times;
+		return known;
 	}
 
-	protected viewAt(time: number, hosts: Bitset, jobClass: JobClass): View | undefined {
+	override notBefore(jobClass: JobClass, hosts: Bitset): number {
+		const roomTimes = this.roomTimesOf(jobClass);
+		if (roomTimes === undefined) return -Infinity;
+		return roomTimes.whenEnough(hosts, Math.ceil(jobClass.tasks / (jobClass.solePart as Part).mostSlots));
+	}
+
+	protected viewAt(time: number, hosts: Bitset, jobClass: JobClass): View {
 		const {shown} = this;
 		const roomTimes = this.roomTimesOf(jobClass);
-		let count = 0;
-		for (let word = 0; word < shown.length; word++) {
-			let useful = hosts[word];
-			for (let bits = useful; bits !== 0; bits &= bits - 1) {
-				if (roomTimes !== undefined && roomTimes[lowestMember(word, bits)] > time) useful ^= bits & -bits;
-				else count++;
-			}
-			shown[word] = useful;
-		}
+		for (let word = 0; word < shown.length; word++)
+			shown[word] = roomTimes?.withRoom(word, hosts[word], time) ?? hosts[word];
 		timesUsed.hostTimelines++;
-		if (roomTimes !== undefined && count * (jobClass.solePart as Part).mostSlots < jobClass.tasks) return undefined;
 		for (let word = 0; word < shown.length; word++) {
 			for (let bits = shown[word]; bits !== 0; bits &= bits - 1)
 				this.move(this.timelines[lowestMember(word, bits)], lowestMember(word, bits), time);
@@ -167,7 +160,7 @@ export class HostTimelines extends Futures implements AllocationListener {
 			this.move(timeline, host, time);
 			if (this.view.room(part, host, share) > 0) break;
 		}
-		(roomTimes as RoomTimes).times[host] = time;
+		(roomTimes as RoomTimes).set(host, time);
 	}
 
 	/** `entry` is its place in the pools. */
