@@ -24,6 +24,7 @@ export class GapSearchingPlan extends NodePlan {
 		// The first gap that a host has room for as it opens, and the first that it gets room for later.
 		let opens = Infinity;
 		let getsRoom = Infinity;
+		// The sooner of the two: nothing after it matters.
 		let latest = last;
 		for (let word = 0; word < eligible.length && opens > from; word++) {
 			if (roomTimes.byWord[word] > latest) continue;
@@ -34,12 +35,14 @@ export class GapSearchingPlan extends NodePlan {
 				let gap = from;
 				if ((promised[word] & bits & -bits) !== 0) {
 					const spans = byHost[host];
-					for (let at = 0; at < spans.length && (gap + length >= spans[at] || room + needed > spans[at]); at += 2)
-						gap = Math.max(gap, spans[at + 1]);
+					for (let at = 0; at < spans.length && (gap + length >= spans[at] || room + needed > spans[at]); at += 2) {
+						if (spans[at + 1] > gap) gap = spans[at + 1];
+						if (gap > latest) break;
+					}
 				}
-				if (room <= gap) opens = Math.min(opens, gap);
-				else getsRoom = Math.min(getsRoom, room);
-				latest = Math.min(latest, opens, getsRoom);
+				if (gap > latest) continue;
+				if (room <= gap) opens = latest = gap;
+				else getsRoom = latest = room;
 			}
 		}
 		const next = opens < getsRoom || getsRoom === Infinity ? opens : this.lastEndBefore(eligible, getsRoom, from);
