@@ -47,7 +47,7 @@ export class Round {
 		while (this.stoppedBy < 0 && !this.mustRepeat && !audience?.hasHeardEnough) {
 			// Whether any job has been refused bears on preemption, so none is filtered out until one has.
 			const jobClass = walk.next(this.hasRefused ? filter : undefined);
-			if (scheduler.moves.evictions.length > 0 && this.stopsForVictims(jobClass)) return;
+			if (scheduler.moves.evictions.length > 0 && walker.startsJobs && this.stopsForVictims(jobClass)) return;
 			if (jobClass === undefined) return;
 			const job = jobClass.cursor;
 			audience?.catchUpWatchers(job);

@@ -53,6 +53,10 @@ export abstract class Walker implements Pass {
 		return this.scheduler.fitter.attempt(jobClass) !== undefined;
 	}
 
+	get startsJobs(): boolean {
+		return true;
+	}
+
 	/** Whether a job that it refuses is sure of the first time at which it fits. */
 	get keepsRoom(): boolean {
 		return true;

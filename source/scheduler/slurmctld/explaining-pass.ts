@@ -70,6 +70,10 @@ export class ExplainingPass extends Walker {
 		return this.verdictOn(jobClass, jobClass.head);
 	}
 
+	override get startsJobs(): boolean {
+		return false;
+	}
+
 	override get keepsRoom(): boolean {
 		return false;
 	}
