@@ -56,6 +56,16 @@ test('a job takes the CPUs that it was given, on no more hosts', () => {
 	expect(simulated([half('n1'), half('n2'), whole], nodes('n[1-2]'))[2]).toBe('60 n1:8');
 });
 
+test.each([
+	['', '--ntasks-per-node=2', 2],
+	['CoresPerSocket=4 ThreadsPerCore=2', '', 1],
+])('with a range of nodes, tasks follow the nodes that are free: %s %s', (cores, option, each) => {
+	const whole = {asked: 'cpu=8,node=1', options: '-w n1 -n8'};
+	const range = {asked: `cpu=${each},node=1`, given: 'cpu=4,node=2', on: 'n[1-2]', options: `-N1-2 ${option}`};
+	expect(simulated([whole, {...range, start: 60}], nodes('n[1-2]', cores))[1]).toBe('0 n2:2');
+	expect(simulated([range], nodes('n[1-2]', cores))).toEqual(['0 n[1-2]:2']);
+});
+
 test('memory that was asked for each CPU is not multiplied by the CPUs that MaxMemPerCPU added', () => {
 	const job = {asked: 'cpu=1,mem=8000M,node=1', given: 'cpu=4,mem=8000M,node=1', options: '--mem-per-cpu=8000'};
 	expect(waits(times(3, job), nodes('n1'))).toBe('0 0 60');

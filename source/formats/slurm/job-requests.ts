@@ -150,8 +150,11 @@ function takeSize(record: JobRecord, submission: Submission | undefined, {given}
 	record.askedTasks = requestedTasks;
 	record.askedHosts = record.minHosts ?? (isInRange ? least : 1);
 	record.maxHosts = isInRange ? most : undefined;
-	record.maxTasks =
-		isInRange && most > least && submission?.hasTaskPerHost && requestedTasks <= least ? most : undefined;
+	// Without a number of tasks, each further host brings its own.
+	const perHost = Math.ceil(requestedTasks / least);
+	const grows = isInRange && most > least && submission?.hasTaskPerHost && requestedTasks >= least;
+	record.maxTasks = grows ? most * perHost : undefined;
+	if (grows) record.span = `ptile=${perHost}`;
 	// With no word of its size, the hosts that it got are the best guess at those that its script asked for.
 	if (isInRange) record.minHosts = least;
 	else if (submission?.hasTaskPerHost ?? true) record.minHosts ??= allocatedHosts ?? given?.nodes;

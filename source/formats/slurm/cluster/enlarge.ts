@@ -90,7 +90,9 @@ function enlarged(profile: JobProfile, slots: number, allotment: Allotment, orig
 	// A log gives only a total of memory, which is known to grow with the slots only where it is the default.
 	if (size.memoryPerSlot && origin !== 'asked' && size.memoryPerSlot !== allotment.defaultMemory?.amount)
 		size = {...size, memoryPerSlot: (size.memoryPerSlot * unrounded) / size.slots};
-	return size.slots > MAX_TASKS ? undefined : {slots: size.slots, request: spelled(profile, asked, size)};
+	// A range of tiles keeps its range of hosts.
+	const growth = (shareOf(size, 'ptile') ?? 1) / (shareOf(asked, 'ptile') ?? Infinity);
+	return size.slots > MAX_TASKS ? undefined : {slots: size.slots, growth, request: spelled(profile, asked, size)};
 }
 
 const enlarges = ({threads, slotsPerGpu, mostMemoryPerSlot}: Allotment) =>
@@ -123,14 +125,18 @@ export function withAllottedSlots(
 		};
 	}
 	const builder = new JobBuilder();
-	function resultOf(job: number, origin: (typeof origins)[number]): {profile: number; slots: number} {
+	function resultOf(job: number, origin: (typeof origins)[number]): {profile: number; slots: number; growth: number} {
 		const [profile, slots] = [jobs.profiles[jobs.profile[job]], jobs.minTasks[job]];
 		const allotment = allotmentOf(profile);
 		const given = allotment && enlarged(profile, slots, allotment, origin);
 		if (!given || (isRecord && origin === 'ran' && given.slots !== slots))
-			return {profile: builder.profile(profile), slots};
+			return {profile: builder.profile(profile), slots, growth: 1};
 		const askedTasks = profile.askedTasks || (given.slots === slots ? 0 : slots);
-		return {profile: builder.profile({...profile, request: given.request, askedTasks}), slots: given.slots};
+		return {
+			profile: builder.profile({...profile, request: given.request, askedTasks}),
+			slots: given.slots,
+			growth: given.growth,
+		};
 	}
 	const results = jobs.profiles.map(() => new Map<number, ReturnType<typeof resultOf>>());
 	const [profile, minTasks, maxTasks] = [jobs.profile.slice(), jobs.minTasks.slice(), jobs.maxTasks.slice()];
@@ -143,8 +149,9 @@ export function withAllottedSlots(
 			known.set(key, result);
 		}
 		profile[job] = result.profile;
+		const most = maxTasks[job] > minTasks[job] ? Math.ceil(maxTasks[job] * Math.max(1, result.growth)) : 0;
 		minTasks[job] = result.slots;
-		maxTasks[job] = Math.max(maxTasks[job], result.slots);
+		maxTasks[job] = Math.max(Math.min(most, MAX_TASKS), result.slots);
 	}
 	return {...jobs, profiles: builder.profiles, profile, minTasks, maxTasks};
 }
