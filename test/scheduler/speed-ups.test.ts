@@ -37,7 +37,7 @@ function asRecord(workload) {
 }
 
 /** Slurm's plain scheduler takes seconds on a large site, so only the long search has the other speed-ups alone there. */
-const ofSlurm = ['hostTimelines', 'gapSearch', 'lazyBackfill', 'blockedQueues', 'capMargin'];
+const ofSlurm = ['hostTimelines', 'gapSearch', 'lazyBackfill', 'capMargin'];
 
 function expectSameWithEach(workload) {
 	const {count} = workload.jobs;

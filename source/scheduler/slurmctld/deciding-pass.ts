@@ -2,7 +2,6 @@ import {inQueue} from '../../model/placement.js';
 import type {Pass} from '../passes/pass.js';
 import type {JobClass} from '../queue/job-class.js';
 import type {Scheduler} from '../scheduler.js';
-import type {Start} from '../verdict.js';
 import {queueOf, type SlurmPass, stretchEnd} from './slurm-pass.js';
 
 /** The elements of one array, from `job` up to `end`, in one of their queues. */
@@ -23,25 +22,21 @@ export class DecidingPass implements Pass {
 
 	constructor(
 		private readonly scheduler: Scheduler,
-		protected readonly rules: SlurmPass,
+		private readonly rules: SlurmPass,
 		private readonly dueAt: (now: number) => Due,
 	) {}
 
 	run(now: number): void {
+		const {scheduler, rules, waiting} = this;
+		const {walk, jobs} = scheduler;
 		const due = this.dueAt(now);
-		if (due !== 'none') this.hold(due === 'full');
-	}
-
-	protected hold(isFull: boolean): void {
-		const {rules, waiting} = this;
-		const {walk, jobs} = this.scheduler;
-		rules.begin(isFull);
+		if (due === 'none') return;
+		rules.begin(due === 'full');
 		walk.begin();
 		while (rules.end === undefined) {
 			const listed = walk.next();
 			if (waiting.length > 0) this.catchUp(listed);
 			if (listed === undefined) break;
-			if (rules.passesOver(listed)) continue;
 			const job = listed.cursor;
 			const end = stretchEnd(jobs, listed, job);
 			const entries = listed.inEachQueue;
@@ -53,12 +48,6 @@ export class DecidingPass implements Pass {
 		waiting.length = 0;
 	}
 
-	protected start(listed: JobClass, entry: JobClass, job: number, verdict: Start): void {
-		const placement = entry === listed ? verdict.placement : inQueue(verdict.placement, queueOf(entry));
-		this.scheduler.round.startOutOfTurn(listed, job, {...verdict, placement});
-		this.rules.parts.startOthers(job);
-	}
-
 	/** Returns whether the later jobs of its class need turns. */
 	private tryStretch(listed: JobClass, entry: JobClass, first: number, end: number): boolean {
 		const {rules} = this;
@@ -67,7 +56,11 @@ export class DecidingPass implements Pass {
 			if (round.hasStarted(job)) continue;
 			const bar = rules.bar(entry, job);
 			const verdict = bar ?? rules.turn(entry, job);
-			if (verdict.kind === 'starts') this.start(listed, entry, job, verdict);
+			if (verdict.kind === 'starts') {
+				const placement = entry === listed ? verdict.placement : inQueue(verdict.placement, queueOf(entry));
+				round.startOutOfTurn(listed, job, {...verdict, placement});
+				rules.parts.startOthers(job);
+			}
 			rules.note(entry, job, verdict, bar !== undefined);
 			if (verdict.kind !== 'starts' && rules.passesLikeJobs(entry, job, verdict)) return false;
 		}

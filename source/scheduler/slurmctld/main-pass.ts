@@ -11,7 +11,7 @@ const leftToBackfill = refuse('notReached', 'NEXT_PASS');
 /** Starts jobs in order. One that finds its hosts busy blocks its queue, and has those hosts withdrawn from all others. */
 export class MainPass extends SlurmPass {
 	/** The verdict on the jobs behind a blocked one: by queue, and for jobs in a reservation by that. */
-	protected readonly blocked = new Map<string, Refusal>();
+	private readonly blocked = new Map<string, Refusal>();
 	private readonly blockedReservations = new Map<string, Refusal>();
 	private withdrawals: {job: number; hosts: Bitset}[] = [];
 	private readonly turnsByQueue = new Map<string, number>();
@@ -19,7 +19,7 @@ export class MainPass extends SlurmPass {
 	private left: Bitset | undefined = undefined;
 	/** Whether it is followed beside backfill, whose the plan then is. */
 	private isAlongside = false;
-	protected turnsLeft = 0;
+	private turnsLeft = 0;
 	private startsLeft = 0;
 
 	override begin(isFull: boolean): void {

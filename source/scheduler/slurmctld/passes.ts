@@ -1,7 +1,6 @@
 import type {SiteScheduler} from '../../model/site.js';
 import type {Pass} from '../passes/pass.js';
 import type {Scheduler} from '../scheduler.js';
-import {ProbingPass} from '../speed-ups/blocked-queues.js';
 import {LazyBackfillPass} from '../speed-ups/lazy-backfill.js';
 import {BackfillPass} from './backfill-pass.js';
 import type {Clocks} from './clocks.js';
@@ -20,9 +19,7 @@ export function slurmPasses(scheduler: Scheduler, settings: SiteScheduler): Pass
 		holdsEveryPass || clocks.fullDue(now) <= now ? 'full' : clocks.mainDue(now) <= now ? 'part' : 'none';
 	const backfillDue = (now: number): Due => (holdsEveryPass || clocks.backfillDue(now) <= now ? 'full' : 'none');
 	return [
-		ProbingPass.isWanted(scheduler, settings)
-			? new ProbingPass(scheduler, settings, mainDue)
-			: new DecidingPass(scheduler, main, mainDue),
+		new DecidingPass(scheduler, main, mainDue),
 		...(hasBackfill ? [new DecidingPass(scheduler, new Backfill(scheduler, settings), backfillDue)] : []),
 		hasBackfill
 			? new ExplainingPass(scheduler, new BackfillPass(scheduler, settings), main)

@@ -62,11 +62,6 @@ export abstract class SlurmPass {
 		this.arraysLeft.add(entry, job);
 	}
 
-	/** Whether no job of a class can start from here on, or bear on any that does. */
-	passesOver(_listed: JobClass): boolean {
-		return false;
-	}
-
 	/** The verdict on an entry that the pass will not try. It changes nothing. */
 	abstract bar(entry: JobClass, job: number): Refusal | undefined;
 

@@ -83,7 +83,6 @@ const supported = {
 		'ownWindow',
 		'resourceOnFirstHost',
 	],
-	blockedQueues: [...textbook, 'slurm', 'exclusiveUsers'],
 	capMargin: [...textbook, 'slurm', 'exclusiveUsers', ...onePart, 'ownWindow'],
 	idleRounds: textbook,
 } satisfies Record<string, readonly Feature[]>;
