@@ -4,6 +4,7 @@ import {quoted} from './text.js';
 export const MINUTE = 60;
 export const HOUR = 3600;
 export const DAY = 86_400;
+export const WEEK = 7 * DAY;
 
 const secondsIn = {w: 7 * DAY, d: DAY, h: HOUR, m: MINUTE, s: 1} as const;
 const megabytesIn = {b: 2 ** -20, k: 2 ** -10, m: 1, g: 2 ** 10, t: 2 ** 20, p: 2 ** 30} as const;

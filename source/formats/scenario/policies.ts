@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import {typedDuration} from '../../base/units.js';
+import {typedDuration, WEEK} from '../../base/units.js';
 import {
 	type Limit,
 	limitScopes,
@@ -32,8 +32,6 @@ import {
 	slurmPriority,
 	whole,
 } from './values.js';
-
-const WEEK = 604_800;
 
 const weights = Object.fromEntries(
 	priorityFactors.map(factor => [factor, real.optional().describe(`What a full ${factor} factor is worth.`)]),

@@ -24,7 +24,7 @@ export class GapSearchingPlan extends NodePlan {
 		// The first gap that a host has room for as it opens, and the first that it gets room for later.
 		let opens = Infinity;
 		let getsRoom = Infinity;
-		// The sooner of the two: nothing after it matters.
+		// The soonest of those two and `last`: nothing after it matters.
 		let latest = last;
 		for (let word = 0; word < eligible.length && opens > from; word++) {
 			if (roomTimes.byWord[word] > latest) continue;

@@ -91,7 +91,8 @@ function enlarged(profile: JobProfile, slots: number, allotment: Allotment, orig
 	if (size.memoryPerSlot && origin !== 'asked' && size.memoryPerSlot !== allotment.defaultMemory?.amount)
 		size = {...size, memoryPerSlot: (size.memoryPerSlot * unrounded) / size.slots};
 	// A range of tiles keeps its range of hosts.
-	const growth = (shareOf(size, 'ptile') ?? 1) / (shareOf(asked, 'ptile') ?? Infinity);
+	const [askedTile, tile] = [shareOf(asked, 'ptile'), shareOf(size, 'ptile')];
+	const growth = askedTile && tile ? Math.max(1, tile / askedTile) : 1;
 	return size.slots > MAX_TASKS ? undefined : {slots: size.slots, growth, request: spelled(profile, asked, size)};
 }
 
@@ -149,7 +150,7 @@ export function withAllottedSlots(
 			known.set(key, result);
 		}
 		profile[job] = result.profile;
-		const most = maxTasks[job] > minTasks[job] ? Math.ceil(maxTasks[job] * Math.max(1, result.growth)) : 0;
+		const most = maxTasks[job] > minTasks[job] ? Math.ceil(maxTasks[job] * result.growth) : 0;
 		minTasks[job] = result.slots;
 		maxTasks[job] = Math.max(Math.min(most, MAX_TASKS), result.slots);
 	}

@@ -1,9 +1,8 @@
+import {WEEK} from '../../../base/units.js';
 import {type Multifactor, priorityFlags} from '../../../model/site.js';
 import type {Facts} from './facts.js';
 import {hasDefaultsBefore} from './release.js';
 import {weightsOf} from './resources.js';
-
-const WEEK = 604_800;
 
 const weightKeys = {
 	age: 'Age',

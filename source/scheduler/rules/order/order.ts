@@ -1,4 +1,5 @@
 import {Tuples} from '../../../base/tuples.js';
+import {WEEK} from '../../../base/units.js';
 import {Accounts} from '../../../model/accounts.js';
 import {type JobProfile, type JobTable, profileOf} from '../../../model/jobs.js';
 import {followsRecord, type Multifactor, type Site} from '../../../model/site.js';
@@ -25,7 +26,6 @@ export interface SavedOrder {
 	readonly shares?: SavedShares;
 }
 
-const WEEK = 604_800;
 const unweighted: Multifactor = {weights: {}, fairshare: 'fair-tree', halfLife: WEEK, maxAge: WEEK, period: 300};
 const namedFields = ['user', 'account', 'queue', 'qos', 'priority'] as const;
 
